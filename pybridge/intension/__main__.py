@@ -1,0 +1,3 @@
+from intension.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Showing results: as terminal text, as HTML, and as drawings."""
