@@ -10,6 +10,8 @@ from typing import Any, cast
 import numba
 import numpy as np
 from numba.core import serialize
+from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
 from numba.extending import is_jitted
 
 from intension.runtime import cache
@@ -39,11 +41,11 @@ class _MachineCodeCache:
         self._function = function
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
         content = cache.load("kernel", self._key(signature, context.codegen()))
         if content is None:
             return None
-        return numba.core.compiler.CompileResult._rebuild(context, *pickle.loads(content))
+        rtsys.initialize(context)  # Ready-made code needs the allocator, but not the compiler.
+        return CompileResult._rebuild(context, *pickle.loads(content))
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if not compiled.library.has_dynamic_globals:
