@@ -1,0 +1,217 @@
+"""Evaluates core formulas on many worlds at once, with one bit for each world.
+
+A truth value is an array of 64-bit words whose last axis runs over the worlds. The object variable
+with index `i` has the axis `-(2 + i)`, over the worlds' slots, so broadcasting does the work of
+nested loops and a quantifier is a reduction along one axis. Dimension and value variables have few
+possible bindings, which are tried in turn.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import reduce
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from intension.concepts.domain import ABSENT, Domain, Worlds
+from intension.concepts.formula import (
+    CONNECTIVES,
+    Compare,
+    Constant,
+    Count,
+    Formula,
+    Hole,
+    Join,
+    Not,
+    Quantify,
+    Term,
+    Truth,
+    Value,
+    Variable,
+    rewrite,
+)
+
+__all__ = ["WORD", "Bits", "Evaluator", "pack", "unpack"]
+
+type Bits = NDArray[np.uint64]
+type Bindings = tuple[tuple[Variable, Constant], ...]
+#: The value of a term: each constant that it can equal, with where it does.
+type Cases = Mapping[Constant, Bits]
+
+WORD = 64
+
+
+def pack(flags: NDArray[np.bool_]) -> Bits:
+    """The last axis as bits, padded with zeros to whole words."""
+    octets = np.packbits(flags, axis=-1, bitorder="little")
+    words = np.zeros((*flags.shape[:-1], -(-flags.shape[-1] // WORD)), np.uint64)
+    words.view(np.uint8)[..., : octets.shape[-1]] = octets
+    return words
+
+
+def unpack(bits: Bits, count: int) -> NDArray[np.bool_]:
+    """The first `count` bits of the last axis: the inverse of `pack`."""
+    octets = np.ascontiguousarray(bits).view(np.uint8)
+    return np.unpackbits(octets, axis=-1, count=count, bitorder="little").view(np.bool_)
+
+
+class Evaluator:
+    """Runs formulas on a batch of worlds, remembering the subformulas that they share."""
+
+    def __init__(self, domain: Domain, worlds: Worlds) -> None:
+        self.domain = domain
+        self.count, self.width = worlds.shape[:2]
+        self._columns = np.ascontiguousarray(worlds.T)
+        #: Shape (slots, words): which slots of which worlds hold an object.
+        self.present = pack(self._columns[0] != ABSENT)
+        self._false = np.zeros(self.present.shape[-1], np.uint64)
+        self._true = ~self._false
+        self._values: dict[str, Cases] = {}
+        self._known: dict[tuple[Formula, Bindings], Bits] = {}
+        self._children: Sequence[Bits] = ()
+
+    def bits(self, rule: Formula) -> Bits:
+        """Shape (slots, words): which objects are instances under the rule."""
+        truth = self.truth(rule) & self.present
+        return truth.reshape(self.present.shape)
+
+    def labels(self, rule: Formula) -> NDArray[np.bool_]:
+        """Shape (worlds, slots): which objects are instances under the rule."""
+        return unpack(self.bits(rule), self.count).T
+
+    def truth(self, formula: Formula, children: Sequence[Bits] = ()) -> Bits:
+        """The truth of any formula, with an axis for each free object variable.
+
+        `children` are the truths of its holes, left to right, and may have further leading axes to
+        stand for many formulas. The bits of empty slots mean nothing.
+        """
+        if not children:
+            return self._formula(formula, ())
+        positions = iter(range(len(children)))
+        numbered = rewrite(
+            formula, lambda node: Hole(str(next(positions))) if isinstance(node, Hole) else node
+        )
+        known, self._known, self._children = self._known, {}, children
+        try:
+            return self._formula(numbered, ())
+        finally:
+            self._known, self._children = known, ()
+
+    @staticmethod
+    def along(variable: Variable, bits: Bits) -> Bits:
+        """An array of shape (slots, words), with its slots moved to the variable's axis."""
+        return bits.reshape(len(bits), *[1] * variable.index, bits.shape[-1])
+
+    def _formula(self, formula: Formula, bound: Bindings) -> Bits:
+        match formula:
+            case Truth(value):
+                return self._true if value else self._false
+            case Not(body):
+                return ~self._formula(body, bound)
+            case Join(connective, left, right):
+                return _join(connective, self._formula(left, bound), self._formula(right, bound))
+            case Hole(position):
+                return self._children[int(position)]
+            case Compare(operator, left, right):
+                # With its bindings filled in, a comparison is shared by more formulas.
+                formula = Compare(operator, _resolve(left, bound), _resolve(right, bound))
+                if not isinstance(left, Count) and not isinstance(right, Count):
+                    bound = ()
+        key = formula, bound
+        if (truth := self._known.get(key)) is None:
+            if isinstance(formula, Compare):
+                truth = self._known[key] = self._compare(formula, bound)
+            else:
+                truth = self._known[key] = self._quantify(formula, bound)
+        return truth
+
+    def _quantify(self, formula: Quantify, bound: Bindings) -> Bits:
+        # "For all" is "there is no counterexample".
+        universal = formula.quantifier == "forall"
+        sought = Not(formula.body) if universal else formula.body
+        found = reduce(np.bitwise_or, self._ways((formula.variable,), sought, bound), self._false)
+        return ~found if universal else found
+
+    def _ways(
+        self, variables: Sequence[Variable], body: Formula, bound: Bindings
+    ) -> Iterator[Bits]:
+        """The truth of the body under each binding of the variables in turn."""
+        objects = [variable for variable in variables if variable.sort == "object"]
+        others = [variable for variable in variables if variable.sort != "object"]
+        for constants in product(*(self.domain.range(variable.sort) for variable in others)):
+            truth = self._formula(body, (*bound, *zip(others, constants, strict=True)))
+            for variable in objects:
+                truth = truth & self.along(variable, self.present)
+            for slots in product(range(self.width), repeat=len(objects)):
+                where = [slice(None)] * truth.ndim
+                for variable, slot in zip(objects, slots, strict=True):
+                    where[-2 - variable.index] = slice(slot, slot + 1)
+                yield truth[tuple(where)]
+
+    def _compare(self, formula: Compare, bound: Bindings) -> Bits:
+        sides = formula.left, formula.right
+        dimension = next((str(side.dimension) for side in sides if isinstance(side, Value)), None)
+        lefts, rights = (self._cases(side, bound) for side in sides)
+        truth = self._false
+        for left, where in lefts.items():
+            matches = [
+                there
+                for right, there in rights.items()
+                if self.domain.compares(formula.operator, left, right, dimension)
+            ]
+            if matches:
+                truth = truth | (where & reduce(np.bitwise_or, matches))
+        return truth
+
+    def _cases(self, term: Term, bound: Bindings) -> Cases:
+        match term:
+            case Variable():
+                slots = np.eye(self.width, dtype=np.uint64)[..., np.newaxis] * self._true
+                return {slot: self.along(term, where) for slot, where in enumerate(slots)}
+            case Value(variable, dimension):
+                values = self._values_on(str(dimension))
+                return {value: self.along(variable, where) for value, where in values.items()}
+            case Count(variables, body):
+                return self._tally(self._ways(variables, body, bound))
+        return {term: self._true}
+
+    def _values_on(self, dimension: str) -> Cases:
+        if dimension not in self._values:
+            codes = self._columns[self.domain.names.index(dimension)]
+            self._values[dimension] = {
+                value: pack(codes == code)
+                for code, value in enumerate(self.domain[dimension].values)
+            }
+        return self._values[dimension]
+
+    def _tally(self, ways: Iterator[Bits]) -> Cases:
+        exactly = [self._true]
+        for way in ways:
+            stay, rise = [*exactly, self._false], [self._false, *exactly]
+            exactly = [
+                (same & ~way) | (fewer & way) for same, fewer in zip(stay, rise, strict=True)
+            ]
+        return {count: where for count, where in enumerate(exactly)}
+
+
+def _resolve(term: Term, bound: Bindings) -> Term:
+    """The term with its dimension or value variable replaced by the innermost binding."""
+    match term:
+        case Variable() if term.sort != "object":
+            return dict(bound)[term]
+        case Value(variable, Variable() as dimension):
+            return Value(variable, str(dict(bound)[dimension]))
+    return term
+
+
+def _join(connective: str, left: Bits, right: Bits) -> Bits:
+    """Applies a truth table as the union of its true rows, or of its false rows if fewer."""
+    table = CONNECTIVES[connective]
+    rare = sum(table) <= 2
+    rows = [
+        (left if row & 2 else ~left) & (right if row & 1 else ~right)
+        for row, value in enumerate(table)
+        if value == rare
+    ]
+    union = reduce(np.bitwise_or, rows)
+    return union if rare else ~union
