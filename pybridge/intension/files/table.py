@@ -151,7 +151,11 @@ def _workbook_rows(path: FilePath) -> _Numbered:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(path)))
         sheets = {
-            name: _number_rows(book.get_sheet_by_name(name).to_python(skip_empty_area=False))
+            name: _number_rows(
+                book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                    skip_empty_area=False
+                )
+            )
             for name in book.sheet_names
         }
     except CalamineError as error:
