@@ -4,7 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from intension.api.learn_theory import learn_theory as learn_theory
     from intension.api.predictions import Predictions as Predictions
+    from intension.api.score import ScoreResult as ScoreResult
+    from intension.api.score import score as score
+    from intension.api.theory_result import TheoryResult as TheoryResult
     from intension.errors import InputError as InputError
     from intension.errors import IntensionError as IntensionError
     from intension.errors import LimitError as LimitError
@@ -17,6 +21,10 @@ _HOMES = {
     "IntensionError": "errors",
     "LimitError": "errors",
     "Predictions": "api.predictions",
+    "ScoreResult": "api.score",
+    "TheoryResult": "api.theory_result",
+    "learn_theory": "api.learn_theory",
+    "score": "api.score",
 }
 
 if not TYPE_CHECKING:

@@ -1,5 +1,6 @@
 """Ground facts as integer tables, one for each predicate."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -7,11 +8,26 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from intension.errors import LimitError
 from intension.logic.terms import Predicate, Struct, Term
 
-__all__ = ["Constants", "FactTables", "Positions", "Relation", "Rows", "tabulate_facts"]
+__all__ = [
+    "MAX_ROWS",
+    "Constants",
+    "FactTables",
+    "Mask",
+    "Positions",
+    "Relation",
+    "Rows",
+    "check_rows",
+    "no_rows",
+    "tabulate_facts",
+]
+
+MAX_ROWS = 20_000_000
 
 type Rows = NDArray[np.int32]
+type Mask = NDArray[np.bool_]
 type Positions = NDArray[np.intp]
 type FactTables = Mapping[Predicate, Relation]
 
@@ -43,29 +59,51 @@ class Relation:
 
     def __init__(self, rows: Rows) -> None:
         self._radix = int(rows.max(initial=0)) + 2
-        self.rows: Rows = rows[np.unique(self._keys(rows), return_index=True)[1]]
-        self._indexes: dict[tuple[int, ...], tuple[NDArray[Any], Positions]] = {}
+        keys = self._keys(rows)
+        order = keys.argsort()
+        keys = keys[order]
+        first = np.ones(len(keys), dtype=np.bool_)
+        first[1:] = keys[1:] != keys[:-1]
+        self.rows: Rows = rows.take(order[first], axis=0)
+        self._columns = tuple(range(rows.shape[1]))
+        self._indexes = {self._columns: (keys[first], np.arange(len(self.rows)))}
 
     def __len__(self) -> int:
         return len(self.rows)
 
-    def contains(self, probes: Rows, columns: tuple[int, ...] | None = None) -> NDArray[np.bool_]:
+    def contains(self, probes: Rows, columns: tuple[int, ...] | None = None) -> Mask:
         """Return for each probe whether some row has its values in these columns (or in all)."""
-        keys, _ = self._index(tuple(range(self.rows.shape[1])) if columns is None else columns)
+        keys, _ = self._index(self._columns if columns is None else columns)
         if not len(keys):
             return np.zeros(len(probes), dtype=np.bool_)
         wanted = self._keys(probes)
-        found: NDArray[np.bool_] = keys.take(keys.searchsorted(wanted), mode="clip") == wanted
+        found: Mask = keys.take(keys.searchsorted(wanted), mode="clip") == wanted
         return found
 
-    def matches(self, probes: Rows, columns: tuple[int, ...]) -> tuple[Positions, Positions]:
-        """Return each (probe, row) that agree in these columns, as two arrays of positions."""
+    def positions(self, members: Rows) -> Positions:
+        """Return where each of these rows, all of which the relation holds, stands in `rows`."""
+        return self._indexes[self._columns][0].searchsorted(self._keys(members))
+
+    def union(self, rows: Rows) -> "Relation":
+        """Return this relation with more rows: the same object if none is new."""
+        fresh = rows[~self.contains(rows)]
+        return Relation(np.concatenate([self.rows, fresh])) if len(fresh) else self
+
+    def matches(
+        self, probes: Rows, columns: tuple[int, ...], limit: float = math.inf
+    ) -> tuple[Positions, Positions]:
+        """Return each (probe, row) that agree in these columns, as two arrays of positions.
+
+        Raises `LimitError` if there are more than `limit`.
+        """
         keys, order = self._index(columns)
         wanted = self._keys(probes)
         first = keys.searchsorted(wanted)
         counts = keys.searchsorted(wanted, side="right") - first
-        probe = np.repeat(np.arange(len(probes)), counts)
-        offsets = first - (np.cumsum(counts) - counts)
+        ends = counts.cumsum()
+        check_rows(ends[-1] if len(ends) else 0, limit)
+        probe = np.arange(len(probes)).repeat(counts)
+        offsets = first - (ends - counts)
         return probe, order[offsets[probe] + np.arange(len(probe))]
 
     def _index(self, columns: tuple[int, ...]) -> tuple[NDArray[Any], Positions]:
@@ -85,6 +123,17 @@ class Relation:
             keys *= self._radix
             keys += np.minimum(column, self._radix - 1)  # The top digit is for unknown codes.
         return keys
+
+
+def no_rows(arity: int) -> Rows:
+    return np.empty((0, arity), dtype=np.int32)
+
+
+def check_rows(count: int, limit: float) -> None:
+    """Raise `LimitError` before a table of more than `limit` rows is built."""
+    if count > limit:
+        cause = f"a clause is true in {count:,} ways, past the limit of {limit:,.0f}"
+        raise LimitError(cause, mend="bind its variables with narrower literals")
 
 
 def tabulate_facts(facts: Iterable[Struct], constants: Constants) -> dict[Predicate, Relation]:

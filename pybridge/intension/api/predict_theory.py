@@ -1,0 +1,77 @@
+"""`predict` for a saved theory: the posterior mass behind a fact, or behind each answer."""
+
+from collections.abc import Collection
+
+from intension.api.predictions import Prediction, Predictions
+from intension.errors import InputError
+from intension.facts.joins import Database, consequences, matching
+from intension.facts.programs import check_datalog
+from intension.files.saved import PrologFile
+from intension.files.theory_model import SavedTheory, load_theory
+from intension.logic.clauses import Clause, as_goal
+from intension.logic.printer import format_clause, format_term
+from intension.logic.reader import located, parse_term
+from intension.logic.terms import Predicate, Struct, Term, is_ground
+from intension.theories.posterior import answer
+
+__all__ = ["check_query", "predict_theory", "theory_predictions"]
+
+_ANSWERS_EXPLAINED = 20
+
+
+def predict_theory(model: PrologFile, query: str, *, top: int | None = None) -> Predictions:
+    """Return the probability of a fact, or of each answer to an open query, most probable first."""
+    theory = load_theory(model)
+    goal = as_goal(parse_term(query))
+    with located(model.path):
+        return theory_predictions(theory, goal, top)
+
+
+def theory_predictions(theory: SavedTheory, query: Struct, top: int | None = None) -> Predictions:
+    """Answer a query from a theory that has been loaded."""
+    clauses = {*theory.background, *(c for each in theory.hypotheses for c in each.clauses)}
+    defined = {*theory.observed, *(clause.head.predicate for clause in clauses)}
+    check_query(query, defined, theory.domain)
+    for clause in clauses:
+        check_datalog(clause, defined)
+    found = answer(query, theory.models)
+    if is_ground(query):
+        found.setdefault(query, 0.0)
+    ranked = sorted(found, key=lambda fact: -found[fact])[:top]
+    return Predictions(
+        [
+            Prediction(fact, found[fact], _reasons(fact, theory) if n < _ANSWERS_EXPLAINED else ())
+            for n, fact in enumerate(ranked)
+        ]
+    )
+
+
+def check_query(
+    query: Struct, predicates: Collection[Predicate], domain: Collection[Term] | None
+) -> None:
+    """Raise `InputError` for an unknown predicate or object, about which a theory says nothing."""
+    if query.predicate not in predicates:
+        known = ", ".join(map(str, sorted(predicates)[:20]))
+        raise InputError(f"there is no predicate {query.predicate}", mend=f"ask about {known}")
+    for arg in filter(is_ground, query.args):
+        if domain is not None and arg not in domain:
+            name = format_term(arg)
+            raise InputError(f"{name} is not among the objects", mend=f"learn with `--new {name}`")
+
+
+def _reasons(fact: Struct, theory: SavedTheory) -> tuple[str, ...]:
+    """Return the clauses that derive a fact in the most probable theory that has it."""
+    for hypothesis, (model, _) in zip(theory.hypotheses, theory.models, strict=True):
+        if model.holds(fact):
+            program = hypothesis.clauses + theory.background
+            return tuple(format_clause(c) for c in program if _derives(c, fact, model))
+    return ()
+
+
+def _derives(clause: Clause, fact: Struct, model: Database) -> bool:
+    if clause.exception or clause.head.predicate != fact.predicate:
+        return False
+    if is_ground(clause.head) and not clause.body:
+        return clause.head == fact
+    row = matching(fact, model.table(fact.predicate).rows, model).values(fact.args, model)
+    return len(consequences(clause, model, matching(clause.head, row, model))) > 0
