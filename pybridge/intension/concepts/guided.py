@@ -1,0 +1,232 @@
+"""Searches past the end of a library for the long rules that labels call for.
+
+A run keeps a frontier of promising rules. At each step it draws how harshly to treat errors, takes
+the best rule by that standard, and scores all its neighbours. Lenient steps follow short rules that
+are nearly right, and harsh ones repair them. Runs draw independently, so comparing their posteriors
+shows how much the answer owes to chance.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from intension.concepts.batches import Batches, signatures
+from intension.concepts.domain import Worlds
+from intension.concepts.evaluate import Bits
+from intension.concepts.library import Derivation, Library
+from intension.concepts.misfit import Misfit
+from intension.concepts.neighbours import Formulas, Neighbourhoods
+from intension.concepts.probes import probe_worlds
+from intension.concepts.space import normalised
+from intension.runtime.deadline import Deadline
+
+__all__ = ["Effort", "Find", "Search", "best_places"]
+
+#: Nats that one error costs in the most lenient and the harshest steps.
+_LENIENT, _HARSH = 1.0, 6.0
+#: Rules are pursued only if they could come within this many nats of the best.
+_MARGIN = 6.0
+#: How many neighbours are examined at a step, and how many of them join the frontier.
+_EXAMINED, _KEPT = 400, 30
+
+
+class Effort(NamedTuple):
+    """How long to search, in steps, so that results never depend on the clock."""
+
+    runs: int = 2
+    #: A run ends after this many steps without a better rule.
+    patience: int = 16
+    #: The most rules that a run reports.
+    finds: int = 150
+
+
+class Find(NamedTuple):
+    """A rule whose meaning the library lacks."""
+
+    derivation: Derivation
+    log_weight: float
+    #: A batch of one, on the search's worlds.
+    truth: Bits
+    #: Its signature on the library's probes.
+    meaning: int
+
+
+@dataclass(frozen=True, slots=True)
+class _Lead:
+    derivation: Derivation
+    log_weight: float
+    misfit: float
+
+
+class Search:
+    """A library run on one concept's worlds, and the further rules found for it so far."""
+
+    def __init__(self, library: Library, log_weights: NDArray[np.float64], worlds: Worlds) -> None:
+        self.library = library
+        batches = Batches(library.grammar, library.universe.domain, worlds)
+        self._neighbourhoods = Neighbourhoods(library, batches, log_weights)
+        self.rules = self._neighbourhoods.rules
+        #: The rules found, by their meaning.
+        self.finds: dict[int, Find] = {}
+        #: How many rules have been scored.
+        self.scored = len(self.rules.log_weights)
+        longest = library.rules.lengths == library.rules.lengths[-1]
+        #: A rule too long for the library is taken to have at most this log weight.
+        self._edge = -np.inf if library.exact else float(self.rules.log_weights[longest].max())
+        self._probed: dict[Derivation, Bits] = {}
+
+    def explore(
+        self, misfit: Misfit, effort: Effort, seed: Sequence[int], deadline: Deadline
+    ) -> float:
+        """Add to `finds`, and return the share of the posterior on which all runs agree."""
+        misfits = misfit(self.rules.truth)
+        scores = self.rules.log_weights - misfits
+        if scores.max() > self._edge + _MARGIN or not misfit.typical:
+            return 1.0
+        leads = self._first_leads(misfit, misfits)
+        outcomes = []
+        for number in range(effort.runs):
+            run = _Run(self._neighbourhoods, misfit, leads, self._edge)
+            run.pursue(effort.patience, np.random.default_rng([*seed, number]), deadline)
+            self.scored += run.scored
+            outcomes.append(self._distinct(run.promising(effort.finds), misfit))
+        earlier = dict(self.finds)
+        for outcome in outcomes:
+            _keep_best(self.finds, list(outcome.values()))
+        return _agreement(scores, [earlier | outcome for outcome in outcomes], misfit)
+
+    def _first_leads(self, misfit: Misfit, misfits: NDArray[np.float64]) -> dict[int, _Lead]:
+        leads: dict[int, _Lead] = {}
+        for harshness in np.geomspace(*_harshness_range(misfit), 4):
+            _follow(leads, self.rules, misfit, misfits, harshness)
+        for find in self.finds.values():
+            alone = self._neighbourhoods.alone(find.derivation)
+            _follow(leads, alone, misfit, misfit(alone.truth), 1.0)
+        return leads
+
+    def _distinct(self, derivations: Sequence[Derivation], misfit: Misfit) -> dict[int, Find]:
+        """The best of the derivations for each meaning that the library lacks."""
+        finds = []
+        for derivation in derivations:
+            truth, (log_weight,), _ = self._neighbourhoods.alone(derivation)
+            meaning = signatures(self._on_probes(derivation))
+            twins = self.rules.truth[..., self.library.rules.signatures == meaning]
+            # The data can tell apart two rules that the probes could not.
+            if misfit.behaviours(truth)[0] not in misfit.behaviours(twins):
+                mark = meaning + misfit.behaviours(truth) if twins.size else meaning
+                finds.append(Find(derivation, float(log_weight), truth, int(mark[0])))
+        return _keep_best({}, finds)
+
+    @cached_property
+    def _probes(self) -> Batches:
+        grammar, universe = self.library.grammar, self.library.universe
+        return Batches(grammar, universe.domain, probe_worlds(grammar, universe).worlds)
+
+    def _on_probes(self, derivation: Derivation) -> Bits:
+        if derivation not in self._probed:
+            production = self.library.grammar.productions[derivation.production]
+            children = [self._on_probes(child) for child in derivation.children]
+            self._probed[derivation] = self._probes.apply(production, children)
+        return self._probed[derivation]
+
+
+class _Run:
+    """One independent search. Its leads are the cheapest rule known for each way of labelling."""
+
+    def __init__(
+        self, neighbourhoods: Neighbourhoods, misfit: Misfit, leads: dict[int, _Lead], edge: float
+    ) -> None:
+        self.neighbourhoods, self.misfit, self.edge = neighbourhoods, misfit, edge
+        self.leads = dict(leads)
+        self.best = max(lead.log_weight - lead.misfit for lead in leads.values())
+        self.scores: dict[Derivation, float] = {}
+        self.scored = 0
+
+    def pursue(self, patience: int, rng: np.random.Generator, deadline: Deadline) -> None:
+        followed: set[_Lead] = set()
+        idle = 0
+        while idle < patience and not deadline.expired:
+            harshness = np.exp(rng.uniform(*np.log(_harshness_range(self.misfit))))
+            waiting = [lead for lead in self.leads.values() if lead not in followed]
+            if not waiting:
+                return
+            lead = max(waiting, key=lambda each: each.log_weight - harshness * each.misfit)
+            followed.add(lead)
+            idle = 0 if self._step(lead, harshness) else idle + 1
+
+    def promising(self, count: int) -> list[Derivation]:
+        ranked = sorted(self.scores, key=self.scores.__getitem__, reverse=True)[:count]
+        return [each for each in ranked if self.scores[each] > self.best - _MARGIN]
+
+    def _step(self, lead: _Lead, harshness: float) -> bool:
+        """Score a lead's neighbours, and return whether one of them is the best rule yet."""
+        neighbours = self.neighbourhoods.around(lead.derivation)
+        misfits = self.misfit(neighbours.truth)
+        self.scored += len(misfits)
+        _follow(self.leads, neighbours, self.misfit, misfits, harshness)
+        scores = neighbours.log_weights - misfits
+        improved = bool(scores.max() > self.best + 1e-6)
+        unlisted = (neighbours.log_weights <= self.edge + 1e-6) | (scores > self.best + 1e-6)
+        self.best = max(self.best, float(scores.max()))
+        wanted = np.flatnonzero(unlisted & (scores > self.best - _MARGIN))
+        for place in wanted[best_places(scores[wanted], _KEPT)].tolist():
+            self.scores[neighbours.derive(place)] = scores[place]
+        return improved
+
+
+def best_places(scores: NDArray[np.float64], count: int) -> NDArray[np.intp]:
+    """Where the `count` highest scores are, the highest first and ties in order."""
+    least = np.partition(scores, -count)[-count] if len(scores) > count else -np.inf
+    places = np.flatnonzero(scores >= least)
+    return places[np.argsort(-scores[places], kind="stable")[:count]]
+
+
+def _harshness_range(misfit: Misfit) -> tuple[float, float]:
+    """The factors on the true misfit that give the most lenient and the harshest steps."""
+    harshest = min(1.0, _HARSH / misfit.typical)
+    return min(harshest / 2, _LENIENT / misfit.typical), harshest
+
+
+def _follow(
+    leads: dict[int, _Lead],
+    rules: Formulas,
+    misfit: Misfit,
+    misfits: NDArray[np.float64],
+    harshness: float,
+) -> None:
+    """Add to the leads the best few rules that label the data in different ways."""
+    places = best_places(rules.log_weights - harshness * misfits, _EXAMINED)
+    behaviours = misfit.behaviours(rules.truth[..., places])
+    firsts = np.sort(np.unique(behaviours, return_index=True)[1])[:_KEPT]
+    for behaviour, place in zip(behaviours[firsts].tolist(), places[firsts].tolist(), strict=True):
+        log_weight = float(rules.log_weights[place])
+        if behaviour not in leads or log_weight > leads[behaviour].log_weight + 1e-6:
+            leads[behaviour] = _Lead(rules.derive(place), log_weight, float(misfits[place]))
+
+
+def _keep_best(known: dict[int, Find], finds: Sequence[Find]) -> dict[int, Find]:
+    for find in finds:
+        if find.meaning not in known or find.log_weight > known[find.meaning].log_weight + 1e-6:
+            known[find.meaning] = find
+    return known
+
+
+def _agreement(
+    scores: NDArray[np.float64], outcomes: Sequence[dict[int, Find]], misfit: Misfit
+) -> float:
+    """The least overlap, one minus the total variation distance, of two runs' posteriors."""
+    enumerated = scores.max() - normalised(scores).max()
+    meanings = sorted(set[int]().union(*outcomes))
+    posteriors = []
+    for finds in outcomes:
+        found = {mark: find.log_weight - misfit(find.truth)[0] for mark, find in finds.items()}
+        logs = np.array([enumerated, *(found.get(mark, -np.inf) for mark in meanings)])
+        posteriors.append(np.exp(normalised(logs)))
+    return min(
+        (float(np.minimum(*pair).sum()) for pair in combinations(posteriors, 2)), default=1.0
+    )
