@@ -16,7 +16,7 @@ from numba.extending import is_jitted
 
 from intension.runtime import cache
 
-__all__ = ["inlined", "kernel"]
+__all__ = ["bare", "bare_kernel", "inlined", "kernel"]
 
 
 def kernel[Function: Callable[..., Any]](function: Function) -> Function:
@@ -29,6 +29,19 @@ def kernel[Function: Callable[..., Any]](function: Function) -> Function:
 def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """Mark a function that only kernels call. Without Python wrappers it compiles sooner."""
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
+    return cast(Function, numba.njit(function, error_model="numpy", **options))
+
+
+def bare_kernel[Function: Callable[..., Any]](function: Function) -> Function:
+    """Like `kernel`, for code that makes no arrays and so need not count references to them."""
+    dispatcher = numba.njit(function, error_model="numpy", no_cfunc_wrapper=True, _nrt=False)
+    dispatcher._cache = _MachineCodeCache(function)
+    return cast(Function, dispatcher)
+
+
+def bare[Function: Callable[..., Any]](function: Function) -> Function:
+    """Mark a function that only bare kernels call."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
     return cast(Function, numba.njit(function, error_model="numpy", **options))
 
 
