@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -48,6 +48,12 @@ class Constants:
         if code == len(self.terms):
             self.terms.append(term)
         return code
+
+    def encode(self, terms: Sequence[Term]) -> Rows:
+        """Return the numbers of many terms, giving the next ones to those that are new."""
+        for term in dict.fromkeys(terms):
+            self.code(term)
+        return np.fromiter(map(self.codes.__getitem__, terms), np.int32, len(terms))
 
     def facts(self, name: str, rows: Rows) -> list[Struct]:
         """Return rows of codes as facts of a predicate."""
@@ -143,6 +149,6 @@ def tabulate_facts(facts: Iterable[Struct], constants: Constants) -> dict[Predic
         grouped[name, len(args)].append(args)
     tables = {}
     for (name, arity), rows in grouped.items():
-        codes = np.array([constants.code(arg) for row in rows for arg in row], dtype=np.int32)
+        codes = constants.encode([arg for row in rows for arg in row])
         tables[Predicate(name, arity)] = Relation(codes.reshape(len(rows), arity))
     return tables

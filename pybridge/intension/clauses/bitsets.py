@@ -1,0 +1,32 @@
+"""Sets of examples as rows of 64-bit words."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from intension.clauses.probes import WORD, Words
+from intension.facts.tables import Mask
+
+__all__ = ["count", "pack", "unpack", "words_for"]
+
+
+def words_for(members: int) -> int:
+    return -(-members // WORD)
+
+
+def pack(members: Mask) -> Words:
+    """Return the last axis of a mask as words."""
+    padded = np.zeros((*members.shape[:-1], words_for(members.shape[-1]) * WORD), dtype=np.bool_)
+    padded[..., : members.shape[-1]] = members
+    return np.packbits(padded, axis=-1, bitorder="little").view(np.uint64)
+
+
+def unpack(words: Words, members: int) -> Mask:
+    spread = np.ascontiguousarray(words).view(np.uint8)
+    return np.unpackbits(spread, axis=-1, count=members, bitorder="little").view(np.bool_)
+
+
+def count(words: Words) -> NDArray[np.float64]:
+    """Return the size of each set."""
+    # A product adds up short rows several times faster than `sum` does.
+    sizes: NDArray[np.float64] = np.bitwise_count(words) @ np.ones(words.shape[-1])
+    return sizes

@@ -1,0 +1,238 @@
+"""Clause search: a beam that widens until it is exhaustive.
+
+Open clauses wait in levels, by length. A pass goes down the levels and refines the best few of
+each, judged by a focus: all the examples, or those that part of the best theory leaves over.
+Nothing is refined twice, and nothing is discarded unless a bound shows that it cannot lead to a
+cheaper theory. So the first passes give a good answer, and empty levels prove it best.
+"""
+
+import math
+import random
+from collections.abc import Callable, Generator, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from intension.clauses.bitsets import count, pack, unpack
+from intension.clauses.choice import EPSILON
+from intension.clauses.examples import Atoms, Costs, Examples, Goals
+from intension.clauses.frontier import Focus, Level
+from intension.clauses.pool import Pool
+from intension.clauses.refine import Refiner
+from intension.clauses.tree import Children, Tree
+from intension.facts.tables import Mask, Rows
+from intension.logic.clauses import Clause
+from intension.logic.terms import Predicate
+
+__all__ = ["Found", "Search", "find_clauses"]
+
+_FIRST_WIDTH = 4
+_WIDEST = 1024
+_BATCH = 48
+_LOOKS_PER_REFINEMENT = 12
+_SIDE_PASSES = 3
+_SHALLOW_SHARE = 6
+_STEPS_TO_PROVE = 300_000
+
+
+class Search:
+    """Looks for the cheapest set of clauses below `bound` bits. `pool` holds the best so far.
+
+    If there is a `test`, only clauses that pass it enter the pool.
+    """
+
+    def __init__(
+        self,
+        refiner: Refiner,
+        goals: Goals,
+        costs: Costs,
+        *,
+        seed: int = 0,
+        bound: float = math.inf,
+        test: Callable[[Clause], bool] | None = None,
+    ) -> None:
+        self.tree = Tree(refiner, goals, costs.clause_bits)
+        self.pool = Pool(self.tree, costs, seed)
+        self.proved = False
+        self._bound, self._test = bound, test
+        self._rng = random.Random(seed)
+        self._work = 0.0
+        self._split = goals.positive_words
+        self._everything = Focus(*(pack(np.ones(n, np.bool_)) for n in goals[2:]))
+        self._least_literal = self.tree.literal_bits.min(initial=math.inf)
+        self._least_head = math.inf
+        self._levels = [Level() for _ in range(refiner.language.max_body - 1)]
+        self._errors: dict[int, float] = {}
+
+    @property
+    def work(self) -> float:
+        return self._work + self.tree.work + self.pool.work
+
+    def run(self) -> Iterator[bool]:
+        """Yield often: true if the pool has chosen a cheaper set. End when no clause is open."""
+        self._plant()
+        yield self.pool.choose(moves=0)
+        width = _FIRST_WIDTH
+        while any(level.size for level in self._levels):
+            yield from self._pass(self._everything, width, deepen=True)
+            while (rest := self._focus([])) and (yield from self._pass(rest, width // 2)):
+                pass
+            for _ in range(min(_SIDE_PASSES, len(self.pool.chosen))):
+                if rest := self._focus(self._some_chosen()):
+                    yield from self._pass(rest, width // 3)
+            if self.pool.exact and len(self.pool.chosen) > 1:
+                yield self.pool.optimise(steps=100 * width)[0]
+            width = min(2 * width, _WIDEST)
+        whole = self.tree.whole and self.pool.whole and all(each.whole for each in self._levels)
+        cheaper, proved = self.pool.optimise(_STEPS_TO_PROVE)
+        self.proved = whole and proved
+        yield cheaper
+
+    def _plant(self) -> None:
+        tree, language = self.tree, self.tree.refiner.language
+        for number, fitting in list(tree.plant(language.heads)):
+            node = tree.nodes[number]
+            self._least_head = min(self._least_head, node.cost)
+            self._errors[number] = errors = float(count(fitting[self._split :]))
+            if language.facts and not node.draft.owed and not (errors and self.pool.exact):
+                self.pool.add([tree.refiner.clause(node.draft)], [node.cost], fitting[None])
+        if tree.nodes and language.max_body:
+            self._sort(tree.children(range(len(tree.nodes))), length=1)
+
+    def _some_chosen(self) -> list[int]:
+        """Return a few clauses of the best set, most likely ones that do little."""
+        pool, chosen = self.pool, self.pool.chosen
+        sizes = count(pool.covers[chosen, : self._split]).tolist()
+        keys = {
+            number: size * self._rng.random() for number, size in zip(chosen, sizes, strict=True)
+        }
+        return sorted(chosen, key=keys.__getitem__)[: self._rng.randint(1, len(chosen) // 2 + 1)]
+
+    def _focus(self, dropped: list[int]) -> Focus | None:
+        """Return what the best set leaves to do without some of its clauses, if anything."""
+        kept = [number for number in self.pool.chosen if number not in dropped]
+        left = ~np.bitwise_or.reduce(self.pool.covers[kept], axis=0)
+        positives = self._everything.positives & left[: self._split]
+        negatives = self._everything.negatives & left[self._split :]
+        breadth = self._rng.choice((0.3, 0.6, 1.0))
+        return Focus(positives, negatives, breadth) if positives.any() else None
+
+    def _pass(self, focus: Focus, width: int, deepen: bool = False) -> Generator[bool, None, bool]:
+        """Refine the best of each level. To `deepen`, take more from the first that is open."""
+        for length, level in enumerate(self._levels, 1):
+            if level.size:
+                share = max(width, 2) * (_SHALLOW_SHARE if deepen else 1)
+                yield from self._refine(level, length, focus, share)
+                deepen = deepen and not level.size
+                if self.pool.covers_all_alone():
+                    yield self.pool.choose(moves=0)
+        cheaper = self.pool.choose(moves=min(width, 24))
+        yield cheaper
+        return cheaper
+
+    def _refine(self, level: Level, length: int, focus: Focus, width: int) -> Iterator[bool]:
+        clauses, order = level.ranked(focus, width * _LOOKS_PER_REFINEMENT)
+        self._work += 1 + clauses.covers.size / 10_000
+        while len(order) and width > 0:
+            batch = clauses.take(order[: 4 * _BATCH])
+            hopeful = self._hopeful(batch).nonzero()[0]
+            errors = count(batch.covers[:, self._split :]).tolist()
+            parents, literals, costs = (column.tolist() for column in batch[:3])
+            grown, seen, started = [], len(costs), self.tree.work
+            for row in hopeful.tolist():
+                if (node := self.tree.grow(parents[row], literals[row], costs[row])) is not None:
+                    grown.append(node)
+                    self._errors[node] = errors[row]
+                if len(grown) >= min(width, _BATCH) or self.tree.work - started > 2 * _BATCH:
+                    seen = row + 1
+                    break
+            level.close(order[:seen])
+            order = order[seen:]
+            if grown:
+                self._sort(self.tree.children(grown), length + 1)
+            width -= max(len(grown), int(self.tree.work - started) // 4)
+            self._work += 1.5
+            yield False
+
+    def _sort(self, children: Children, length: int) -> None:
+        """Put new clauses in the pool if they could be chosen, and in a level if improvable."""
+        pool = self.pool
+        right, wrong = (
+            count(children.covers[:, : self._split]),
+            count(children.covers[:, self._split :]),
+        )
+        usable = children.whole & (pool.miss * right - pool.error * wrong > children.costs)
+        if pool.exact:
+            usable &= wrong == 0
+        else:
+            before = np.array([self._errors[parent] for parent in children.parents.tolist()])
+            usable &= (wrong < before) | (length == 1) | self._owed(children)
+        refused = pool.admit(children, usable.nonzero()[0], self._test)
+        if length <= len(self._levels):
+            improvable = ~children.whole | (pool.error * wrong > self._least_literal + EPSILON)
+            improvable[refused] = True
+            improvable &= self._affordable(children.costs, right)
+            self._levels[length - 1].add(children.take(improvable.nonzero()[0]))
+
+    def _owed(self, children: Children) -> Mask:
+        """Return which children have a parent that could not be chosen itself."""
+        nodes = self.tree.nodes
+        return np.array(
+            [nodes[parent].draft.owed != 0 for parent in children.parents.tolist()], bool
+        )
+
+    def _hopeful(self, clauses: Children) -> Mask:
+        """Return which clauses might still have a descendant in a cheaper theory."""
+        affordable = self._affordable(clauses.costs, count(clauses.covers[:, : self._split]))
+        return affordable & ~self.pool.dominated(
+            clauses.covers, clauses.costs + self._least_literal
+        )
+
+    def _affordable(self, costs: NDArray[np.float64], right: NDArray[np.float64]) -> Mask:
+        """Return which clauses, one literal longer, could pay for themselves and beat the best."""
+        pool, language = self.pool, self.tree.refiner.language
+        least = costs + self._least_literal
+        another = self._least_head + (0 if language.facts else self._least_literal)
+        rest = np.minimum((self.tree.goals.positives - right) * pool.miss, another)
+        best = min(pool.price, self._bound)
+        return (pool.miss * right > least + EPSILON) & (least + rest < best - EPSILON)
+
+
+class Found(NamedTuple):
+    """A clause, and which positives and negatives it covers."""
+
+    clause: Clause
+    positives: Mask
+    negatives: Mask
+
+
+def find_clauses(
+    refiner: Refiner,
+    target: Predicate,
+    positives: Rows,
+    negatives: Rows,
+    costs: Costs,
+    work: float = 2000,
+    most: int = 50,
+) -> list[Found]:
+    """Return the best set of clauses found for a target, then the best others, `most` in all."""
+    rows = np.concatenate([positives, negatives])
+    atoms = Atoms((target,), np.zeros(len(rows), dtype=np.intp), rows)
+    goals = Examples(atoms, len(positives)).goals()
+    search = Search(refiner, goals, costs)
+    for _ in search.run():
+        if search.work > work:
+            break
+    pool = search.pool
+    pool.choose(moves=8)
+    saved, spent = pool.market().margins([])
+    numbers = list(dict.fromkeys([*pool.chosen, *(spent - saved).argsort().tolist()]))
+    return [
+        Found(
+            pool.clause(number),
+            unpack(pool.covers[number, : goals.positive_words], goals.positives),
+            unpack(pool.covers[number, goals.positive_words :], goals.negatives),
+        )
+        for number in numbers[: max(most, len(pool.chosen))]
+    ]
