@@ -1,0 +1,1 @@
+"""Possibility and necessity: clingo finds a world or shows there is none, and Prolog checks it."""

@@ -1,0 +1,129 @@
+"""What questions are asked of: rules about concept worlds, or a posterior over relational laws."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from intension.concepts.domain import Universe
+from intension.concepts.model import ConceptModel
+from intension.errors import InputError
+from intension.logic.clauses import Clause, Hypothesis
+from intension.logic.terms import ListTerm, Predicate, Struct, Term, is_ground, operands
+from intension.modal.formulas import called_by
+from intension.modal.program import DIMENSION, IMPOSSIBLE, OBJECT, OTHER, VALUE, Theory
+
+__all__ = ["Beliefs", "ConceptBeliefs", "TheoryBeliefs", "about_concept_worlds"]
+
+_VARIES = Predicate("varies", 1)
+
+
+@dataclass(frozen=True)
+class ConceptBeliefs:
+    """Learned concepts, rules written by hand, or both. The rules may call the concepts."""
+
+    universe: Universe
+    model: ConceptModel | None = None
+    rules: tuple[Clause, ...] = ()
+    #: For error messages: where the rules stand in their file.
+    lines: Mapping[Clause, int] = field(default_factory=dict)
+
+    @cached_property
+    def theory(self) -> Theory:
+        """The rules. Each learned concept that they do not redefine is left to vary."""
+        for clause in self.rules:
+            if clause.head.predicate == _VARIES:
+                cause = "only the objects' values vary between concept worlds"
+                raise InputError(cause, line=self.lines.get(clause), mend="remove varies/1")
+        learned = {Predicate(name, 1) for name in (self.model.posteriors if self.model else ())}
+        varying = frozenset(learned - {clause.head.predicate for clause in self.rules})
+        return Theory(self.rules, varying, self.universe, lines=self.lines)
+
+    @property
+    def predicates(self) -> frozenset[Predicate]:
+        return self.theory.own
+
+
+@dataclass(frozen=True)
+class TheoryBeliefs:
+    """Rival programs, and the clauses that hold in all: background, `varies/1` and `impossible`."""
+
+    hypotheses: tuple[Hypothesis, ...]
+    shared: tuple[Clause, ...] = ()
+    #: Predicates that exist even if no clause mentions them.
+    known: tuple[Predicate, ...] = ()
+    #: Where these laws are one reading of a probabilistic model: that reading, in words.
+    reading: str = ""
+    #: For error messages: where the clauses stand in their file.
+    lines: Mapping[Clause, int] = field(default_factory=dict)
+
+    @cached_property
+    def theories(self) -> list[tuple[Theory, float]]:
+        """The theories and their probabilities, best first.
+
+        Hypotheses that differ only about the actual world are one theory.
+        """
+        total = sum(hypothesis.probability for hypothesis in self.hypotheses)
+        if not total > 0:
+            raise InputError("there is no hypothesis to ask about")
+        merged: dict[Theory, float] = {}
+        for clauses, probability in self.hypotheses:
+            if probability > 0:
+                theory = self._theory((*clauses, *self.shared))
+                merged[theory] = merged.get(theory, 0) + probability / total
+        return sorted(merged.items(), key=lambda pair: -pair[1])
+
+    @cached_property
+    def predicates(self) -> frozenset[Predicate]:
+        programs = [*(hypothesis.clauses for hypothesis in self.hypotheses), self.shared]
+        defined = {clause.head.predicate for clause in set().union(*programs)}
+        called = _called(clause for program in programs for clause in program if clause.body)
+        return frozenset({*defined, *self.known, *(called - {OBJECT, OTHER})} - {IMPOSSIBLE, _VARIES})
+
+    def _theory(self, clauses: Sequence[Clause]) -> Theory:
+        declarations = [clause for clause in clauses if clause.head.predicate == _VARIES]
+        laws = [clause for clause in clauses if not _is_fact(clause)]
+        varying = frozenset(each for clause in declarations for each in self._declared(clause))
+        listed = {each.head.predicate for each in clauses if _is_fact(each) and not each.exception}
+        if not declarations:
+            ruled = {clause.head.predicate for clause in laws if not clause.exception}
+            varying = self.predicates - (ruled - listed)
+        fixed = self.predicates - varying
+        laws += [clause for clause in clauses if _is_fact(clause) and clause.head.predicate in fixed]
+        empty = fixed - {clause.head.predicate for clause in laws}
+        return Theory(tuple(dict.fromkeys(laws)), varying, None, empty, self.lines)
+
+    def _declared(self, clause: Clause) -> list[Predicate]:
+        items: list[Term] = []
+        for arg in clause.head.args:
+            items += arg.items if isinstance(arg, ListTerm) else operands(",", arg)
+        predicates = []
+        for item in items:
+            match item:
+                case Struct("/", (str(name), int(arity))) if arity >= 0 and not clause.body:
+                    predicates.append(Predicate(name, arity))
+                case _:
+                    cause = "expected a fact such as varies(parent/2)"
+                    raise InputError(cause, line=self.lines.get(clause))
+        return predicates
+
+
+type Beliefs = ConceptBeliefs | TheoryBeliefs
+
+
+def about_concept_worlds(clauses: Sequence[Clause]) -> bool:
+    """Return whether clauses written by hand speak of objects' values rather than of relations."""
+    defined = {clause.head.predicate for clause in clauses}
+    undefined = _called(clauses) - defined
+    if _VARIES in defined:
+        return False
+    if undefined & {VALUE, DIMENSION}:
+        return True
+    return bool(undefined) and undefined <= {OBJECT, OTHER} and not any(map(_is_fact, clauses))
+
+
+def _called(clauses: Iterable[Clause]) -> set[Predicate]:
+    return {each for clause in set(clauses) for goal in clause.body for each in called_by(goal.atom)}
+
+
+def _is_fact(clause: Clause) -> bool:
+    return not clause.body and is_ground(clause.head) and clause.head.predicate != IMPOSSIBLE

@@ -1,0 +1,112 @@
+"""Asks clingo for a world in which a goal is true, under one theory."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from intension.logic.asp import Assumption, Verdict
+from intension.logic.clauses import Clause
+from intension.logic.terms import struct
+from intension.modal.encoding import ASKED, SORTED, Encoding, World, kept
+from intension.modal.program import Law, Program
+from intension.runtime.deadline import Deadline
+
+__all__ = ["Search"]
+
+#: Most questions are settled within this many conflicts. Only the others look for an acyclic order.
+_QUICK_CONFLICTS = 300
+_CYCLE_CONFLICTS = 100
+
+
+class Search:
+    """One grounding of a program's first goal, which answers for any sizes within `sizes`.
+
+    The laws in `optional` can be set aside, as `Encoding` describes.
+    """
+
+    def __init__(
+        self, program: Program, sizes: range, deadline: Deadline, optional: Sequence[Law] = ()
+    ) -> None:
+        self._deadline = deadline
+        self._optional = optional
+        self._encoding = Encoding(program, sizes, optional)
+        self._encoding.add_named_goal(program.goals[0])
+        if program.theory.universe is None:
+            recursive = [each for each in program.definitions if program.cycle_of(each)]
+            self._encoding.add_marks(dict.fromkeys([*recursive, *program.varying]))
+        self._solver = self._encoding.solver("symmetry", options=["--opt-strategy=usc"])
+
+    def decide(self, sizes: range, laws: Sequence[Law] = ()) -> Verdict:
+        """Return whether some world of these sizes is a witness, with only these optional laws."""
+        given = self._given(sizes, laws)
+        verdict = self._solver.decide([*given, *self._asking([])], self._deadline, _QUICK_CONFLICTS)
+        if verdict.satisfiable is not None:
+            return verdict
+        acyclic, reasons = self._acyclic_links(given, sizes[-1])
+        verdict = self._solver.decide([*given, *self._asking(acyclic)], self._deadline)
+        return verdict._replace(core=[*verdict.core, *reasons])
+
+    def responsible(self, refuted: Verdict) -> tuple[tuple[Clause, ...], bool]:
+        """Return optional laws that rule out every witness, and whether none can be spared."""
+        needed, minimal = self._blamed(refuted), True
+        for law in list(needed):
+            if law in needed:
+                verdict = self.decide(self._encoding.sizes, [each for each in needed if each != law])
+                minimal &= verdict.satisfiable is not None
+                if verdict.satisfiable is False:
+                    needed = self._blamed(verdict)
+        return tuple(law.clause for law in needed if law.clause), minimal
+
+    def witness(self, found: Verdict, smallest: bool) -> tuple[World, bool]:
+        """Return a witness, and whether it is proved least: in objects, and then in facts."""
+        world, laws = self._encoding.world(found.atoms), self._optional
+        if not smallest:
+            return world, False
+        for size in range(max(self._encoding.sizes[0], self._encoding.named), world.size):
+            verdict = self.decide(range(size, size + 1), laws)
+            if verdict.satisfiable is None:
+                return world, False
+            if verdict.satisfiable:
+                world = self._encoding.world(verdict.atoms)
+                break
+        if self._encoding.program.theory.universe or not world.facts:
+            return world, True
+        given = [*self._given(range(world.size, world.size + 1), laws), *self._asking([])]
+        for model in self._solver.models(given, self._deadline):
+            world = self._encoding.world(model.atoms)
+        return world, self._solver.finished
+
+    def _blamed(self, verdict: Verdict) -> list[Law]:
+        return [law for number, law in enumerate(self._optional) if kept(number) in verdict.core]
+
+    def _given(self, sizes: range, laws: Sequence[Law]) -> list[Assumption]:
+        keeping = [kept(number, law in laws) for number, law in enumerate(self._optional)]
+        return [*keeping, *self._encoding.sized(sizes)]
+
+    def _asking(self, acyclic: Sequence[int], asked: bool = True) -> list[Assumption]:
+        links = range(1, len(self._encoding.links) + 1)
+        ascending = [(struct("ascends", link), link in acyclic) for link in links]
+        return [(ASKED, asked), (SORTED, asked), *ascending]
+
+    def _acyclic_links(
+        self, given: Sequence[Assumption], size: int
+    ) -> tuple[list[int], list[Assumption]]:
+        """Return links that together form no cycle in any world, and the assumptions that show it.
+
+        Unnamed objects are interchangeable, so one cycle of each length stands for all.
+        """
+        acyclic: list[int] = []
+        reasons: list[Assumption] = []
+        unnamed = list(range(self._encoding.named + 1, size + 1))
+        for link in range(len(self._encoding.links), 0, -1):
+            asking = [*given, *self._asking([*acyclic, link], asked=False)]
+            used: list[Assumption] = []
+            for length in range(2, len(unnamed) + 1):
+                steps = pairwise([*unnamed[:length], unnamed[0]])
+                cycle = [(struct("step", *step), True) for step in steps]
+                verdict = self._solver.decide([*asking, *cycle], self._deadline, _CYCLE_CONFLICTS)
+                if verdict.satisfiable is not False:
+                    break
+                used += verdict.core
+            else:
+                acyclic, reasons = [*acyclic, link], used
+        return acyclic, reasons
