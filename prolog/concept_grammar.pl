@@ -116,6 +116,7 @@ prove(findall(Template, Goal, All), Grammar) :- !, findall(Template, prove(Goal,
 prove(dimension(Name), grammar(_, Domain)) :- !, domain_dimension(Domain, Name, _).
 prove(ordered(Name), grammar(_, Domain)) :- !, domain_dimension(Domain, Name, ordered).
 prove(value(Name, Value), grammar(_, Domain)) :- !, domain_value(Domain, Name, Value).
+prove(values(Name, Values), grammar(_, Domain)) :- !, member(dimension(Name, _, Values), Domain).
 prove(Goal, Grammar) :-
     functor(Goal, Name, Arity),
     functor(Head, Name, Arity),

@@ -4,6 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from intension.api.concept_result import ConceptResult as ConceptResult
+    from intension.api.learn_concept import learn_concept as learn_concept
     from intension.api.learn_theory import learn_theory as learn_theory
     from intension.api.predictions import Predictions as Predictions
     from intension.api.score import ScoreResult as ScoreResult
@@ -17,12 +19,14 @@ __version__ = "0.1.0"
 
 # Each name is imported on first use, so that a job pays only for the libraries it needs.
 _HOMES = {
+    "ConceptResult": "api.concept_result",
     "InputError": "errors",
     "IntensionError": "errors",
     "LimitError": "errors",
     "Predictions": "api.predictions",
     "ScoreResult": "api.score",
     "TheoryResult": "api.theory_result",
+    "learn_concept": "api.learn_concept",
     "learn_theory": "api.learn_theory",
     "score": "api.score",
 }

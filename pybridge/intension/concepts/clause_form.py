@@ -1,4 +1,4 @@
-"""A core formula as a Prolog clause, which `rules.rule_formula` reads back with the same meaning."""
+"""A core formula as a Prolog clause, which `rules.rule_formula` reads back as its equal."""
 
 from collections import Counter
 from collections.abc import Mapping

@@ -7,8 +7,8 @@ possible bindings, which are tried in turn.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import reduce
-from itertools import product
+from functools import lru_cache, reduce
+from itertools import count, product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,9 +29,11 @@ from intension.concepts.formula import (
     Value,
     Variable,
     rewrite,
+    walk,
 )
+from intension.errors import LimitError
 
-__all__ = ["WORD", "Bits", "Evaluator", "pack", "unpack"]
+__all__ = ["WORD", "Bits", "Evaluator", "batch_size", "pack", "unpack"]
 
 type Bits = NDArray[np.uint64]
 type Bindings = tuple[tuple[Variable, Constant], ...]
@@ -39,6 +41,11 @@ type Bindings = tuple[tuple[Variable, Constant], ...]
 type Cases = Mapping[Constant, Bits]
 
 WORD = 64
+
+_MEMO_BYTES = 1 << 27
+_ARRAY_BYTES = 1 << 24
+_MAX_BINDINGS = 1 << 21
+_MAX_BATCH = 1 << 17
 
 
 def pack(flags: NDArray[np.bool_]) -> Bits:
@@ -49,10 +56,25 @@ def pack(flags: NDArray[np.bool_]) -> Bits:
     return words
 
 
-def unpack(bits: Bits, count: int) -> NDArray[np.bool_]:
-    """The first `count` bits of the last axis: the inverse of `pack`."""
+def unpack(bits: Bits, length: int) -> NDArray[np.bool_]:
+    """The first `length` bits of the last axis: the inverse of `pack`."""
     octets = np.ascontiguousarray(bits).view(np.uint8)
-    return np.unpackbits(octets, axis=-1, count=count, bitorder="little").view(np.bool_)
+    return np.unpackbits(octets, axis=-1, count=length, bitorder="little").view(np.bool_)
+
+
+def batch_size(formulas: Sequence[Formula], slots: int) -> int:
+    """How many worlds with so many slots to evaluate these formulas on at a time.
+
+    Raises `LimitError` if their quantifiers nest too deeply for even a few worlds.
+    """
+    nodes = (node for formula in formulas for node in walk(formula))
+    objects = {node for node in nodes if isinstance(node, Variable) and node.sort == "object"}
+    bindings = int(slots ** max(1, len(objects)))
+    if bindings > _MAX_BINDINGS:
+        cause = f"a rule relates {len(objects)} objects at once, in worlds of {slots}"
+        raise LimitError(cause, mend="use smaller worlds or fewer nested quantifiers")
+    words = _ARRAY_BYTES // max(8 * bindings, len(formulas) * slots)
+    return min(_MAX_BATCH, WORD * max(1, words))
 
 
 class Evaluator:
@@ -68,12 +90,21 @@ class Evaluator:
         self._true = ~self._false
         self._values: dict[str, Cases] = {}
         self._known: dict[tuple[Formula, Bindings], Bits] = {}
+        self._known_bytes = 0
         self._children: Sequence[Bits] = ()
+        self._holes_read = 0
 
     def bits(self, rule: Formula) -> Bits:
         """Shape (slots, words): which objects are instances under the rule."""
         truth = self.truth(rule) & self.present
         return truth.reshape(self.present.shape)
+
+    def each(self, rules: Sequence[Formula]) -> Bits:
+        """Shape (rules, slots, words): the `bits` of each rule."""
+        bits = np.empty((len(rules), *self.present.shape), np.uint64)
+        for row, rule in zip(bits, rules, strict=True):
+            row[:] = self.bits(rule)
+        return bits
 
     def labels(self, rule: Formula) -> NDArray[np.bool_]:
         """Shape (worlds, slots): which objects are instances under the rule."""
@@ -85,17 +116,11 @@ class Evaluator:
         `children` are the truths of its holes, left to right, and may have further leading axes to
         stand for many formulas. The bits of empty slots mean nothing.
         """
-        if not children:
-            return self._formula(formula, ())
-        positions = iter(range(len(children)))
-        numbered = rewrite(
-            formula, lambda node: Hole(str(next(positions))) if isinstance(node, Hole) else node
-        )
-        known, self._known, self._children = self._known, {}, children
+        self._children = children
         try:
-            return self._formula(numbered, ())
+            return self._formula(_numbered(formula) if children else formula, ())
         finally:
-            self._known, self._children = known, ()
+            self._children = ()
 
     @staticmethod
     def along(variable: Variable, bits: Bits) -> Bits:
@@ -111,18 +136,28 @@ class Evaluator:
             case Join(connective, left, right):
                 return _join(connective, self._formula(left, bound), self._formula(right, bound))
             case Hole(position):
+                self._holes_read += 1
                 return self._children[int(position)]
             case Compare(operator, left, right):
                 # With its bindings filled in, a comparison is shared by more formulas.
                 formula = Compare(operator, _resolve(left, bound), _resolve(right, bound))
                 if not isinstance(left, Count) and not isinstance(right, Count):
                     bound = ()
-        key = formula, bound
-        if (truth := self._known.get(key)) is None:
-            if isinstance(formula, Compare):
-                truth = self._known[key] = self._compare(formula, bound)
-            else:
-                truth = self._known[key] = self._quantify(formula, bound)
+        return self._remembered(formula, bound)
+
+    def _remembered(self, formula: Compare | Quantify, bound: Bindings) -> Bits:
+        if (truth := self._known.get((formula, bound))) is not None:
+            return truth
+        holes_read = self._holes_read
+        if isinstance(formula, Compare):
+            truth = self._compare(formula, bound)
+        else:
+            truth = self._quantify(formula, bound)
+        if holes_read == self._holes_read:
+            if self._known_bytes > _MEMO_BYTES:
+                self._known, self._known_bytes = {}, 0
+            self._known[formula, bound] = truth
+            self._known_bytes += truth.nbytes
         return truth
 
     def _quantify(self, formula: Quantify, bound: Bindings) -> Bits:
@@ -191,7 +226,14 @@ class Evaluator:
             exactly = [
                 (same & ~way) | (fewer & way) for same, fewer in zip(stay, rise, strict=True)
             ]
-        return {count: where for count, where in enumerate(exactly)}
+        return dict(enumerate(exactly))
+
+
+@lru_cache(maxsize=4096)
+def _numbered(template: Formula) -> Formula:
+    """The template with each hole named by its position."""
+    positions = map(str, count())
+    return rewrite(template, lambda node: Hole(next(positions)) if isinstance(node, Hole) else node)
 
 
 def _resolve(term: Term, bound: Bindings) -> Term:

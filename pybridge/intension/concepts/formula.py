@@ -14,6 +14,7 @@ from typing import Literal
 
 __all__ = [
     "CONNECTIVES",
+    "MIRRORED",
     "Compare",
     "Constant",
     "Count",
@@ -52,6 +53,8 @@ CONNECTIVES = {
     "iff": (True, False, False, True),
     "implies": (True, True, False, True),
 }
+#: Each comparison operator, with the one that says the same of its terms the other way round.
+MIRRORED = {"=": "=", "\\=": "\\=", "<": ">", ">": "<", "=<": ">=", ">=": "=<"}
 
 
 @dataclass(frozen=True, slots=True)

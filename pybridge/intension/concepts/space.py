@@ -30,6 +30,8 @@ class Space:
     exact: bool = True
     #: For a space found by search: how far independent runs agree, from 0 to 1.
     agreement: float | None = None
+    #: Where known: for each rule, the first one that is the same but for a symmetry of the domain.
+    orbits: NDArray[np.intp] | None = None
 
     @classmethod
     def of(
@@ -65,14 +67,12 @@ class Space:
             conjuncts=conjuncts.astype(np.int32).reshape(len(chosen), self.conjuncts.shape[1]),
             lengths=self.lengths[chosen],
             log_prior=self.log_prior[chosen],
+            orbits=None,
         )
 
     def factor_bits(self, evaluator: Evaluator) -> Bits:
         """Shape (factors, slots, words): each factor's instances in the evaluator's worlds."""
-        bits = np.empty((len(self.factors), *evaluator.present.shape), np.uint64)
-        for row, factor in zip(bits, self.factors, strict=True):
-            row[:] = evaluator.bits(factor)
-        return bits
+        return evaluator.each(self.factors)
 
     def bits(self, evaluator: Evaluator) -> Bits:
         """Shape (rules, slots, words): each rule's instances in the evaluator's worlds."""

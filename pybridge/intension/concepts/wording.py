@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from intension.concepts.clause_form import as_clause
 from intension.concepts.domain import Domain
 from intension.concepts.formula import (
+    MIRRORED,
     Compare,
     Count,
     Formula,
@@ -29,7 +30,6 @@ type _Names = Mapping[Variable, str]
 _LETTERS = {"object": "yzwu", "dimension": "QRS", "ordered": "QRS", "value": "v"}
 _SIGNS = {"=": "=", "\\=": "≠", "<": "<", ">": ">", "=<": "≤", ">=": "≥"}
 _SYMBOLS = {"and": "∧", "or": "∨", "xor": "⊕", "iff": "↔", "implies": "→"}
-_MIRRORED = {"=": "=", "\\=": "\\=", "<": ">", ">": "<", "=<": ">=", ">=": "=<"}
 _VERBS = {
     "=": "is",
     "\\=": "is not",
@@ -211,7 +211,7 @@ def _predicate(formula: Formula | None, subject: Variable) -> str | None:
     match formula:
         case Compare(operator, Value(first, one), Value(second, other)) if one == other:
             if (first, second) == (X, subject):
-                operator = _MIRRORED[operator]
+                operator = MIRRORED[operator]
             elif (first, second) != (subject, X):
                 return None
             return _COMPARED[operator].format(one if isinstance(one, str) else "value")

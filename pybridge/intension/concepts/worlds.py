@@ -1,24 +1,53 @@
 """Lists or draws the worlds of a universe, as arrays of value codes."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from intension.concepts.domain import ABSENT, Universe, Worlds
 
-__all__ = ["CHUNK", "every_world", "orderings", "random_worlds", "stack", "worlds_between"]
+__all__ = [
+    "MAX_WORLDS",
+    "Source",
+    "every_world",
+    "listable",
+    "orderings",
+    "random_worlds",
+    "stack",
+    "varied_worlds",
+    "without_repeats",
+    "world_sources",
+    "worlds_between",
+]
 
-#: Worlds to handle at a time: enough to hide numpy's overhead, few enough to stay in the cache.
-CHUNK = 1 << 17
+#: Makes a batch of worlds. Workers are sent these rather than the worlds.
+type Source = Callable[[], Worlds]
+
+#: Worlds of one size are listed one by one only if there are no more than this.
+MAX_WORLDS = 1 << 24
+_MAX_OBJECTS = 1 << 20
 
 
-def every_world(universe: Universe, size: int, chunk: int = CHUNK) -> Iterator[Worlds]:
+def listable(universe: Universe, size: int, max_worlds: int = MAX_WORLDS) -> bool:
+    """Whether the worlds of one size are few enough to go through."""
+    return universe.domain.objects <= _MAX_OBJECTS and universe.count(size) <= max_worlds
+
+
+def every_world(universe: Universe, size: int, chunk: int = 1 << 17) -> Iterator[Worlds]:
     """Each world of `size` objects once, in batches of at most `chunk`."""
+    return (source() for source in world_sources(universe, size, chunk))
+
+
+def world_sources(universe: Universe, size: int, chunk: int) -> list[Source]:
+    """The batches of `every_world`, each still to be made."""
     total = universe.count(size)
-    for start in range(0, total, chunk):
-        yield worlds_between(universe, size, start, min(start + chunk, total))
+    return [
+        partial(worlds_between, universe, size, start, min(start + chunk, total))
+        for start in range(0, total, chunk)
+    ]
 
 
 def worlds_between(universe: Universe, size: int, start: int, stop: int) -> Worlds:
@@ -61,17 +90,34 @@ def _arrangements(ranks: NDArray[np.int64], size: int, objects: int) -> NDArray[
 def random_worlds(universe: Universe, size: int, count: int, rng: np.random.Generator) -> Worlds:
     """`count` independent, uniform draws from the worlds of `size` objects, however many exist."""
     shape = universe.domain.shape
-    worlds = np.empty((count, size, len(shape)), np.int16)
-    for slot in range(size):
-        worlds[:, slot] = rng.integers(shape, size=(count, len(shape)))
+    worlds = np.stack([rng.integers(n, size=(size, count), dtype=np.int16) for n in shape]).T
+    for slot in range(1, size):
         if universe.distinct:
             while (clash := _repeats(worlds, slot) > 0).any():
                 worlds[clash, slot] = rng.integers(shape, size=(clash.sum(), len(shape)))
         elif not universe.ordered:
             # Pólya's urn, with one ball for each object to begin with, is uniform on multisets.
             copying = np.flatnonzero(rng.random(count) < slot / (slot + universe.domain.objects))
-            worlds[copying, slot] = worlds[copying, rng.integers(slot or 1, size=len(copying))]
+            worlds[copying, slot] = worlds[copying, rng.integers(slot, size=len(copying))]
     return worlds
+
+
+def varied_worlds(universe: Universe, size: int, count: int, rng: np.random.Generator) -> Worlds:
+    """Up to `count` worlds, from uniform ones to ones whose objects are nearly all alike.
+
+    Rules often differ only where objects tie, and uniform draws seldom hold many ties.
+    """
+    worlds = random_worlds(universe, size, count, rng)
+    likeness = rng.random((count, 1), np.float32)
+    for slot in range(1, size):
+        model = worlds[np.arange(count), rng.integers(slot, size=count)]
+        np.copyto(worlds[:, slot], model, where=rng.random(model.shape, np.float32) < likeness)
+    return worlds[without_repeats(worlds)] if universe.distinct else worlds
+
+
+def without_repeats(worlds: Worlds) -> NDArray[np.bool_]:
+    """For each of some worlds of one size, whether all its objects differ."""
+    return ~np.any([_repeats(worlds, slot) for slot in range(worlds.shape[1])], axis=0)
 
 
 def _repeats(worlds: Worlds, slot: int) -> NDArray[np.int64]:
