@@ -4,6 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from intension.api.ask import Answer as Answer
+    from intension.api.ask import AskResult as AskResult
+    from intension.api.ask import Witness as Witness
+    from intension.api.ask import ask as ask
     from intension.api.concept_result import ConceptResult as ConceptResult
     from intension.api.learn_concept import learn_concept as learn_concept
     from intension.api.learn_theory import learn_theory as learn_theory
@@ -11,6 +15,9 @@ if TYPE_CHECKING:
     from intension.api.score import ScoreResult as ScoreResult
     from intension.api.score import score as score
     from intension.api.theory_result import TheoryResult as TheoryResult
+    from intension.api.worlds import World as World
+    from intension.api.worlds import WorldsResult as WorldsResult
+    from intension.api.worlds import worlds as worlds
     from intension.errors import InputError as InputError
     from intension.errors import IntensionError as IntensionError
     from intension.errors import LimitError as LimitError
@@ -19,6 +26,8 @@ __version__ = "0.1.0"
 
 # Each name is imported on first use, so that a job pays only for the libraries it needs.
 _HOMES = {
+    "Answer": "api.ask",
+    "AskResult": "api.ask",
     "ConceptResult": "api.concept_result",
     "InputError": "errors",
     "IntensionError": "errors",
@@ -26,9 +35,14 @@ _HOMES = {
     "Predictions": "api.predictions",
     "ScoreResult": "api.score",
     "TheoryResult": "api.theory_result",
+    "Witness": "api.ask",
+    "World": "api.worlds",
+    "WorldsResult": "api.worlds",
+    "ask": "api.ask",
     "learn_concept": "api.learn_concept",
     "learn_theory": "api.learn_theory",
     "score": "api.score",
+    "worlds": "api.worlds",
 }
 
 if not TYPE_CHECKING:

@@ -32,7 +32,7 @@ _COMMANDS = {
     "repl": "explore data and models at the Prolog toplevel",
     "reproduce": "rerun the papers' results into one HTML report",
 }
-_OUTPUT_OPTIONS = ("output", "report")
+_OUTPUT_OPTIONS = ("output", "report", "svg")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

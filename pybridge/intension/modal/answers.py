@@ -157,7 +157,9 @@ def _summary[T](
 ) -> Answer:
     best = findings[0][0]
     lacking = [finding for finding, _ in findings if finding.world is None]
-    partly = [(finding, mass) for finding, mass in findings if finding.bound and not finding.settled]
+    partly = [
+        (finding, mass) for finding, mass in findings if finding.bound and not finding.settled
+    ]
     answer = _answer(statement, tally, best.sizes)
     notes = []
     if not all(finding.settled for finding in lacking):
@@ -211,13 +213,19 @@ class _Concepts:
             goals = [other.goal for other in group]
             self._sweeps[concepts] = Sweep(model, theory, concepts, goals, every, effort.seed)
         sweep, sizes = self._sweeps[concepts], asked.up_to(model.universe.max_size)
-        tally = sweep.weigh(group.index(statement), sizes, effort.tolerance, effort.deadline.share(0.9))
+        tally = sweep.weigh(
+            group.index(statement), sizes, effort.tolerance, effort.deadline.share(0.9)
+        )
         answer = _answer(statement, tally, sizes)
-        notes = [] if model.exact else ["The posterior is an estimate, from the rules that were found."]
+        notes = (
+            [] if model.exact else ["The posterior is an estimate, from the rules that were found."]
+        )
         if tally.unsettled > effort.tolerance:
             notes.append("Time ran out before all the probable rules were tried.")
         counting = sum(model.posteriors[name].error for name in concepts)
-        answer = replace(answer, error_bound=min(1.0, answer.error_bound + counting), notes=(*notes,))
+        answer = replace(
+            answer, error_bound=min(1.0, answer.error_bound + counting), notes=(*notes,)
+        )
         if tally.example is None:
             return answer
         chosen = Theory((*sweep.clauses(tally.example), *theory.clauses), universe=theory.universe)

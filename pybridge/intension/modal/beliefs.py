@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import ClassVar
 
 from intension.concepts.domain import Universe
 from intension.concepts.model import ConceptModel
@@ -26,6 +27,7 @@ class ConceptBeliefs:
     rules: tuple[Clause, ...] = ()
     #: For error messages: where the rules stand in their file.
     lines: Mapping[Clause, int] = field(default_factory=dict)
+    reading: ClassVar[str] = ""
 
     @cached_property
     def theory(self) -> Theory:
@@ -72,23 +74,32 @@ class TheoryBeliefs:
                 merged[theory] = merged.get(theory, 0) + probability / total
         return sorted(merged.items(), key=lambda pair: -pair[1])
 
+    @property
+    def theory(self) -> Theory:
+        """The most probable theory."""
+        return self.theories[0][0]
+
     @cached_property
     def predicates(self) -> frozenset[Predicate]:
         programs = [*(hypothesis.clauses for hypothesis in self.hypotheses), self.shared]
         defined = {clause.head.predicate for clause in set().union(*programs)}
         called = _called(clause for program in programs for clause in program if clause.body)
-        return frozenset({*defined, *self.known, *(called - {OBJECT, OTHER})} - {IMPOSSIBLE, _VARIES})
+        return frozenset(
+            {*defined, *self.known, *(called - {OBJECT, OTHER})} - {IMPOSSIBLE, _VARIES}
+        )
 
     def _theory(self, clauses: Sequence[Clause]) -> Theory:
         declarations = [clause for clause in clauses if clause.head.predicate == _VARIES]
-        laws = [clause for clause in clauses if not _is_fact(clause)]
+        laws = [clause for clause in clauses if not _is_fact(clause) and clause not in declarations]
         varying = frozenset(each for clause in declarations for each in self._declared(clause))
         listed = {each.head.predicate for each in clauses if _is_fact(each) and not each.exception}
         if not declarations:
             ruled = {clause.head.predicate for clause in laws if not clause.exception}
             varying = self.predicates - (ruled - listed)
         fixed = self.predicates - varying
-        laws += [clause for clause in clauses if _is_fact(clause) and clause.head.predicate in fixed]
+        laws += [
+            clause for clause in clauses if _is_fact(clause) and clause.head.predicate in fixed
+        ]
         empty = fixed - {clause.head.predicate for clause in laws}
         return Theory(tuple(dict.fromkeys(laws)), varying, None, empty, self.lines)
 
@@ -122,7 +133,9 @@ def about_concept_worlds(clauses: Sequence[Clause]) -> bool:
 
 
 def _called(clauses: Iterable[Clause]) -> set[Predicate]:
-    return {each for clause in set(clauses) for goal in clause.body for each in called_by(goal.atom)}
+    return {
+        each for clause in set(clauses) for goal in clause.body for each in called_by(goal.atom)
+    }
 
 
 def _is_fact(clause: Clause) -> bool:

@@ -53,7 +53,9 @@ class Compiler:
         self._codes: dict[Term, str] = {}
         if program.theory.universe is None:
             self._codes = {name: str(n) for n, name in enumerate(named, 1)}
-        self._predicates: dict[Predicate, str] = {each: each.name for each in program.theory.built_in}
+        self._predicates: dict[Predicate, str] = {
+            each: each.name for each in program.theory.built_in
+        }
         self._variables: dict[Var, str] = {}
         self._shared: dict[object, str] = {}
 
@@ -66,7 +68,7 @@ class Compiler:
             return self._variables.setdefault(term, f"V{len(self._variables)}")
         return self._codes.setdefault(term, f"c({len(self._codes)})")
 
-    def constant(self, code: int) -> Term:
+    def coded(self, code: int) -> Term:
         """Return the constant that is written `c(code)`."""
         return list(self._codes)[code]
 
@@ -178,7 +180,10 @@ class Compiler:
         """Return an atom that holds of the values that pass a comparison."""
         shown = variables(test)
         numbered = [Var(str(place)) for place in range(len(shown))]
-        key = (substitute(test, dict(zip(shown, numbered, strict=True))), *(scope[v] for v in shown))
+        key = (
+            substitute(test, dict(zip(shown, numbered, strict=True))),
+            *(scope[v] for v in shown),
+        )
         if key not in self._shared:
             name, domain = self._declare(key, len(shown)), self.program.theory.domain
             for values in assignments({each: self._comparable(scope[each]) for each in shown}):

@@ -3,14 +3,27 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
+from intension.concepts.domain import Domain, Worlds
 from intension.logic.asp import Assumption, Solver
 from intension.logic.terms import Predicate, Struct, Term, Var, struct
 from intension.modal.compiler import Compiler
-from intension.modal.formulas import Atom, Formula, both, conjuncts, free_variables, hoisted, negation, replaced, some
+from intension.modal.formulas import (
+    Atom,
+    Formula,
+    both,
+    conjuncts,
+    free_variables,
+    hoisted,
+    negation,
+    replaced,
+    some,
+)
 from intension.modal.program import Law, Program, exception_of
 from intension.modal.ranges import Range
 
-__all__ = ["ASKED", "SORTED", "Encoding", "World", "kept"]
+__all__ = ["ASKED", "SORTED", "Encoding", "World", "kept", "value_codes"]
 
 ASKED = Struct("asked")
 SORTED = Struct("sorted")
@@ -41,6 +54,7 @@ class Encoding(Compiler):
         #: The binary predicates that number the free objects, in the order of `link/3`.
         self.links: list[Predicate] = []
         self._traits = 0
+        self._shown: list[Predicate] = []
         self._meanings: dict[Struct, tuple[tuple[int, ...], Struct]] = {}
         self._dimensions = program.theory.domain.names if program.theory.domain else ()
         self._switches = {law: f"kept({number})" for number, law in enumerate(optional)}
@@ -117,35 +131,56 @@ class Encoding(Compiler):
             self.add_rule(self.atom(first, args), [f"fact({self._fact(recursive)})"])
         return Atom(first, atom.args)
 
+    def add_listing(self, goal: Law, shown: Sequence[Predicate]) -> None:
+        """Give each world in which a goal holds one answer set, which shows what is derived."""
+        self.add_rule("", [self.literal(negation(goal.body), self.ranges[goal])])
+        for predicate in shown:
+            args = _arguments(predicate)
+            true = self.atom(predicate, args)
+            if predicate in self.program.varying:
+                # Whether a derived fact is also chosen makes no other world.
+                self.add_rule("", [true, f"not fact({self._fact(predicate)})"])
+                self.add_rule("", [f"not {true}", f"fact({self._fact(predicate)})"])
+            else:
+                self._shown.append(predicate)
+                self.rules.append(
+                    f"#show derived({len(self._shown) - 1},args({','.join(args)})) : {true}."
+                )
+
     def world(self, atoms: Iterable[Struct]) -> World:
         """Return the world that an answer set shows."""
-        size, facts = 0, []
-        for atom in atoms:
-            if atom.name == "object":
-                size += 1
-            elif atom.name in ("value", "fact"):
-                facts.append(self._meanings.get(atom) or self._meaning(atom))
-        return World(tuple(self.objects[:size]), tuple([fact for _, fact in sorted(facts)]))
+        known = self._meanings
+        parts: tuple[list[Struct], ...] = ([], [], [], [])
+        for key, fact in sorted([known.get(atom) or self._meaning(atom) for atom in atoms]):
+            parts[key[0]].append(fact)
+        return World(tuple(self.objects[: len(parts[0])]), tuple(parts[1]), tuple(parts[2]))
 
     def _meaning(self, atom: Struct) -> tuple[tuple[int, ...], Struct]:
-        """Return a shown atom in the user's words, after the key that it is listed by."""
+        """Return a shown atom in the user's words, after its place: part of `World`, then order."""
         match atom:
-            case Struct("value", (int(owner), Struct(_, (int(name),)), Struct(_, (int(value),)))):
-                key: tuple[int, ...] = (owner, self._dimensions.index(self.constant(name)))
-                args = (self.objects[owner - 1], self.constant(name), self.constant(value))
-                fact = Struct("value", args)
-            case Struct("fact", (int(number), Struct(_, numbers))):
-                key = (number, *(each for each in numbers if isinstance(each, int)))
-                names = tuple(self.objects[each - 1] for each in key[1:])
-                fact = Struct(self.program.varying[number].name, names)
+            case Struct("value", (int(owner), name, value)):
+                fact = Struct("value", tuple(map(self.constant, (owner, name, value))))
+                key: tuple[int, ...] = (1, owner, self._dimensions.index(fact.args[1]))
+            case Struct("fact" | "derived" as kind, (int(number), Struct(_, args))):
+                predicates = self.program.varying if kind == "fact" else self._shown
+                fact = Struct(predicates[number].name, tuple(map(self.constant, args)))
+                key = (1 if kind == "fact" else 2, number, *map(_code, args))
+            case _:
+                fact, key = atom, (0 if atom.name == "object" else 3,)
         return self._meanings.setdefault(atom, (key, fact))
+
+    def constant(self, term: Term) -> Term:
+        """Return the constant that clingo knows by this term."""
+        return self.objects[term - 1] if isinstance(term, int) else self.coded(-_code(term))
 
     def _add_optional(self, law: Law, switch: str) -> None:
         self.add_law(law, switch)
         if law not in self.program.constraints:
             args = _arguments(law.head.predicate)
             guards = map(self.guard, args, self.ranges.of_places(law.head.predicate))
-            self.add_rule(f"{{ {self.atom(law.head.predicate, args)} }}", [f"not {switch}", *guards])
+            self.add_rule(
+                f"{{ {self.atom(law.head.predicate, args)} }}", [f"not {switch}", *guards]
+            )
 
     def _add_domain(self) -> None:
         universe = self.program.theory.universe
@@ -187,9 +222,20 @@ class Encoding(Compiler):
         self.add_rule(f"trait({self._traits},A0)", [atom])
 
 
+def value_codes(facts: Iterable[Struct], domain: Domain) -> Worlds:
+    """Return a concept world's facts, in `World`'s order, as an array of objects by dimensions."""
+    codes = [domain[str(fact.args[1])].values.index(fact.args[2]) for fact in facts]
+    return np.array(codes, np.int16).reshape(-1, len(domain.dimensions))
+
+
 def kept(number: int, truth: bool = True) -> Assumption:
     return struct("kept", number), truth
 
 
 def _arguments(predicate: Predicate) -> list[str]:
     return [f"A{place}" for place in range(predicate.arity)]
+
+
+def _code(term: Term) -> int:
+    """Return an object's number, or for `c(N)` the negative of N."""
+    return -_code(term.args[0]) if isinstance(term, Struct) else int(str(term))

@@ -64,10 +64,15 @@ class Theory:
     def domain(self) -> Domain | None:
         return self.universe.domain if self.universe else None
 
+    @property
+    def constraints(self) -> list[Clause]:
+        return [clause for clause in self.clauses if clause.head.predicate == IMPOSSIBLE]
+
     @cached_property
     def own(self) -> frozenset[Predicate]:
         """The user's predicates."""
-        return self.varying | self.empty | {clause.head.predicate for clause in self.clauses}
+        defined = {clause.head.predicate for clause in self.clauses} - {IMPOSSIBLE}
+        return self.varying | self.empty | defined
 
     @cached_property
     def built_in(self) -> frozenset[Predicate]:
@@ -91,7 +96,9 @@ class Program:
     Raises `InputError` for an unknown predicate, or for recursion through negation.
     """
 
-    def __init__(self, theory: Theory, goals: Sequence[Term], also: Sequence[Predicate] = ()) -> None:
+    def __init__(
+        self, theory: Theory, goals: Sequence[Term], also: Sequence[Predicate] = ()
+    ) -> None:
         self.theory = theory
         self.terms = goals
         self.goals = [

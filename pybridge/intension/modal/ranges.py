@@ -139,11 +139,16 @@ class Ranges:
                 yield result, _numbers(range(most + 1))
             case Test(Struct("=", (left, right))):
                 for one, other in ((left, right), (right, left)):
-                    yield one, {_Mark.EQUATED, *(found[other] if isinstance(other, Var) else [other])}
+                    yield (
+                        one,
+                        {_Mark.EQUATED, *(found[other] if isinstance(other, Var) else [other])},
+                    )
             case Test(goal):
                 yield from ((each, {_Mark.COMPARED}) for each in variables(goal))
                 if goal.name == "is":
-                    inputs = {each: list(_constants(found[each])) for each in variables(goal.args[1])}
+                    inputs = {
+                        each: list(_constants(found[each])) for each in variables(goal.args[1])
+                    }
                     results = {evaluate(goal.args[1], values) for values in assignments(inputs)}
                     yield goal.args[0], _numbers([each for each in results if each is not None])
 

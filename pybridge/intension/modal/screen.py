@@ -58,7 +58,7 @@ class Screen:
             (name, dimension.name, value): bits
             for place, dimension in enumerate(domain.dimensions)
             for code, value in enumerate(dimension.values)
-            for name, bits in zip(self._objects, pack(worlds[:, :, place].T == code), strict=True)
+            for name, bits in zip(self._objects, pack(code == worlds[:, :, place].T), strict=True)
         }
         self._chosen: Mapping[Predicate, NDArray[np.intp]] = {}
         self._proving: set[Atom] = set()

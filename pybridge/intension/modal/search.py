@@ -50,7 +50,9 @@ class Search:
         needed, minimal = self._blamed(refuted), True
         for law in list(needed):
             if law in needed:
-                verdict = self.decide(self._encoding.sizes, [each for each in needed if each != law])
+                verdict = self.decide(
+                    self._encoding.sizes, [each for each in needed if each != law]
+                )
                 minimal &= verdict.satisfiable is not None
                 if verdict.satisfiable is False:
                     needed = self._blamed(verdict)

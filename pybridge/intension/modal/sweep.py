@@ -20,7 +20,7 @@ from intension.errors import IntensionError
 from intension.logic.asp import Assumption
 from intension.logic.clauses import Clause
 from intension.logic.terms import Predicate, Term, struct
-from intension.modal.encoding import ASKED, SORTED, Encoding
+from intension.modal.encoding import ASKED, SORTED, Encoding, value_codes
 from intension.modal.joint import Batch, Joint
 from intension.modal.program import Law, Program, Theory
 from intension.modal.screen import Screen
@@ -63,16 +63,25 @@ class Sweep:
     def clauses(self, rules: Sequence[int]) -> tuple[Clause, ...]:
         """Return a choice of rules as the concepts' clauses."""
         formulas = map(self._joint.space.formula, rules)
-        return tuple(as_clause(n, f, self._domain) for n, f in zip(self._names, formulas, strict=True))
+        return tuple(
+            as_clause(n, f, self._domain) for n, f in zip(self._names, formulas, strict=True)
+        )
 
     def weigh(
         self, goal: int, sizes: range, tolerance: float, deadline: Deadline
     ) -> Tally[list[int]]:
         """Return the mass of the choices under which a goal has a witness, and of the others."""
         law, tally, spare = self._encoding.program.goals[goal], Tally[list[int]](), _SPARE_CHOICES
-        given = [*self._encoding.sized(sizes), (SORTED, True), (ASKED, False), (struct("goal", goal), True)]
+        given = [
+            *self._encoding.sized(sizes),
+            (SORTED, True),
+            (ASKED, False),
+            (struct("goal", goal), True),
+        ]
         if sizes not in self._screens:
-            self._screens[sizes] = [self._screen(self._random_worlds(n, sizes)) for n in _RANDOM_WORLDS]
+            self._screens[sizes] = [
+                self._screen(self._random_worlds(n, sizes)) for n in _RANDOM_WORLDS
+            ]
         with Progress("weighing rules") as progress:
             for number, batch in enumerate(self._joint.batches()):
                 self._settle(law, given, batch, self._screens[sizes], tally, deadline)
@@ -107,7 +116,9 @@ class Sweep:
                 tried += 1
                 continue
             if len(left) == restricted:
-                raise IntensionError("clingo and the kernels disagree on a world: please report this")
+                raise IntensionError(
+                    "clingo and the kernels disagree on a world: please report this"
+                )
             restricted = len(left)
             self._solver.restrict(list(self._outside(batch.rules[left])))
             worlds, refuted = self._witnesses(given, deadline)
@@ -136,9 +147,7 @@ class Sweep:
             verdict = self._solver.decide([*given, *others], deadline, conflicts)
             if not verdict.satisfiable:
                 return worlds, verdict.satisfiable is False and not worlds
-            facts = self._encoding.world(verdict.atoms).facts
-            codes = [self._domain[str(f.args[1])].values.index(f.args[2]) for f in facts]
-            worlds.append(np.array(codes, np.int16).reshape(-1, len(self._domain.names)))
+            worlds.append(value_codes(self._encoding.world(verdict.atoms).facts, self._domain))
             chosen = [atom for atom in verdict.atoms if atom.name == "rule"]
             others.append((chosen[len(worlds) % len(chosen)], False))
         return worlds, False

@@ -1,0 +1,121 @@
+"""Turns whatever `ask` and `worlds` are given into beliefs that they can question."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from intension.api.result import Result
+from intension.concepts.domain import Dimension, Domain, Universe
+from intension.concepts.model import ConceptModel
+from intension.errors import InputError
+from intension.files.dimensions import domain_from_facts, parse_dimensions
+from intension.files.saved import PrologFile, read_prolog
+from intension.files.table import TableSource
+from intension.logic.clauses import Clause, Hypothesis
+from intension.logic.reader import Sentence
+from intension.logic.terms import Predicate
+from intension.modal.beliefs import Beliefs, ConceptBeliefs, TheoryBeliefs, about_concept_worlds
+
+__all__ = ["Source", "load_beliefs", "path_of"]
+
+#: A file, concept data, a result of `learn_*`, clauses written by hand, or a posterior.
+type Source = TableSource | Result | Beliefs | Sequence[Clause] | Sequence[Hypothesis]
+
+#: For rules that declare no dimension: those of Kemp, Han & Jern.
+_DEFAULT_DIMENSIONS = tuple(
+    Dimension(name, (1, 2, 3, 4), True) for name in ("size", "color", "ball")
+)
+_DECLARATION = Predicate("dimension", 3)
+_PROLOG_SUFFIXES = {".pl", ".pro", ".prolog"}
+_WORLD_OPTIONS = ("dimensions", "ordered", "distinct")
+
+
+def path_of(source: Source) -> str | PathLike[str] | None:
+    return source if isinstance(source, str | PathLike) else None
+
+
+def load_beliefs(source: Source, run: Mapping[str, Any] | None = None, **options: Any) -> Beliefs:
+    """Return the beliefs that a source holds. Concept data is learned from first.
+
+    `options` and `run` are options of `learn_concept`. One among `options` that does not apply to
+    the source raises `InputError`, as it would otherwise be silently ignored.
+    """
+    if (path := path_of(source)) and Path(path).suffix.lower() in _PROLOG_SUFFIXES:
+        return _from_file(read_prolog(path), options)
+    match source:
+        case ConceptBeliefs() | TheoryBeliefs():
+            beliefs = source
+        case Result():
+            beliefs = _from_model(getattr(source, "model", None))
+        case [Hypothesis(), *_]:
+            beliefs = TheoryBeliefs(tuple(each for each in source if isinstance(each, Hypothesis)))
+        case [Clause(), *_]:
+            terms = [each.to_term() for each in source if isinstance(each, Clause)]
+            return _by_hand([Sentence(term, line) for line, term in enumerate(terms, 1)], options)
+        case _:
+            from intension.api.learn_concept import learn_concept
+
+            return _from_model(learn_concept(source, **options, **(run or {})).model)
+    _refuse(options, "a model that is already learned")
+    return beliefs
+
+
+def _from_file(file: PrologFile, options: dict[str, Any]) -> Beliefs:
+    if file.kind is None:
+        return _by_hand(file.sentences, options)
+    if file.kind == "concept":
+        from intension.files.concept_model import load_concept_model
+
+        model = load_concept_model(file)
+        if set(parse_dimensions(options.get("dimensions") or ())) <= {
+            *model.universe.domain.dimensions
+        }:
+            options.pop("dimensions", None)  # It repeats what the model says.
+        _refuse(options, "a saved model")
+        return _from_model(model)
+    _refuse(options, "a saved model")
+    from intension.files.theory_model import load_theory
+
+    beliefs = _from_model(load_theory(file))
+    return replace(beliefs, lines=_lines(file.sentences))
+
+
+def _from_model(model: object) -> Beliefs:
+    if isinstance(model, ConceptModel):
+        return ConceptBeliefs(model.universe, model)
+    from intension.files.theory_model import SavedTheory
+
+    if isinstance(model, SavedTheory):
+        shared = (*model.background, *model.constraints)
+        return TheoryBeliefs(model.hypotheses, shared, model.observed)
+    raise InputError("this result holds no model", mend="give the result of a `learn`")
+
+
+def _by_hand(sentences: Sequence[Sentence], options: dict[str, Any]) -> Beliefs:
+    lines = _lines(sentences)
+    clauses = tuple(lines)
+    declared = domain_from_facts(sentences)
+    if not clauses and not declared:
+        raise InputError("there is no rule or law here")
+    if not (declared or options.get("dimensions") or about_concept_worlds(clauses)):
+        _refuse(options, "relational laws")
+        return TheoryBeliefs((Hypothesis(clauses),), lines=lines)
+    _refuse({k: v for k, v in options.items() if k not in _WORLD_OPTIONS}, "rules written by hand")
+    given = parse_dimensions(options.get("dimensions") or ())
+    by_name = {each.name: each for each in (*(declared.dimensions if declared else ()), *given)}
+    domain = Domain(tuple(by_name.values()) or _DEFAULT_DIMENSIONS)
+    traits = {name: bool(options.get(name)) for name in ("ordered", "distinct")}
+    rules = tuple(clause for clause in clauses if clause.head.predicate != _DECLARATION)
+    return ConceptBeliefs(Universe(domain, **traits), None, rules, lines)
+
+
+def _lines(sentences: Iterable[Sentence]) -> dict[Clause, int]:
+    return {each.clause(): each.line for each in sentences if each.directive is None}
+
+
+def _refuse(options: Mapping[str, object], source: str) -> None:
+    for name in (name for name, value in options.items() if value is not None):
+        option = "dimension" if name == "dimensions" else name.replace("_", "-")
+        raise InputError(f"--{option} does not apply to {source}", mend="leave it out")
