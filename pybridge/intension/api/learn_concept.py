@@ -27,7 +27,7 @@ from intension.runtime.paths import FilePath
 from intension.runtime.progress import note
 from intension.runtime.workers import Workers
 
-__all__ = ["learn_concept"]
+__all__ = ["learn_concept", "universe_of"]
 
 
 def learn_concept(
@@ -74,7 +74,7 @@ def learn_concept(
             grammar = replace(grammar, conjuncts=conjuncts)
         path = data if isinstance(data, str | PathLike) else None
         with located(path):
-            universe = _universe(table, max_size, ordered, distinct)
+            universe = universe_of(table, max_size, ordered, distinct)
             space = _space(grammar, universe, table, assumptions, decay, effort)
             model = infer(space, universe, table, assumptions, effort)
     conflicts = {
@@ -107,7 +107,7 @@ def _check_options(
         raise LimitError(f"worlds may have up to {MAX_WORLD_SIZE} objects, not {max_size}")
 
 
-def _universe(table: ConceptData, max_size: int | None, ordered: bool, distinct: bool) -> Universe:
+def universe_of(table: ConceptData, max_size: int | None, ordered: bool, distinct: bool) -> Universe:
     """The possible worlds, which must include every observed one."""
     size = max(DEFAULT_MAX_SIZE, table.largest_world) if max_size is None else max_size
     universe = Universe(table.domain, size, ordered, distinct)

@@ -6,7 +6,7 @@ are nearly right, and harsh ones repair them. Runs draw independently, so compar
 shows how much the answer owes to chance.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -25,7 +25,7 @@ from intension.concepts.probes import probe_worlds
 from intension.concepts.space import normalised
 from intension.runtime.deadline import Deadline
 
-__all__ = ["Effort", "Find", "Search", "best_places"]
+__all__ = ["Budget", "Find", "Search"]
 
 #: Nats that one error costs in the most lenient and the harshest steps.
 _LENIENT, _HARSH = 1.0, 6.0
@@ -33,9 +33,12 @@ _LENIENT, _HARSH = 1.0, 6.0
 _MARGIN = 6.0
 #: How many neighbours are examined at a step, and how many of them join the frontier.
 _EXAMINED, _KEPT = 400, 30
+#: Limits on a run, and on the productions in a rule that it edits. Labels that follow no rule, or
+#: weights that reward length, would otherwise draw it on without end.
+_MOST_STEPS, _MOST_PRODUCTIONS = 100, 40
 
 
-class Effort(NamedTuple):
+class Budget(NamedTuple):
     """How long to search, in steps, so that results never depend on the clock."""
 
     runs: int = 2
@@ -81,7 +84,7 @@ class Search:
         self._probed: dict[Derivation, Bits] = {}
 
     def explore(
-        self, misfit: Misfit, effort: Effort, seed: Sequence[int], deadline: Deadline
+        self, misfit: Misfit, budget: Budget, seed: Sequence[int], deadline: Deadline
     ) -> float:
         """Add to `finds`, and return the share of the posterior on which all runs agree."""
         misfits = misfit(self.rules.truth)
@@ -90,15 +93,30 @@ class Search:
             return 1.0
         leads = self._first_leads(misfit, misfits)
         outcomes = []
-        for number in range(effort.runs):
+        for number in range(budget.runs):
             run = _Run(self._neighbourhoods, misfit, leads, self._edge)
-            run.pursue(effort.patience, np.random.default_rng([*seed, number]), deadline)
+            run.pursue(budget.patience, np.random.default_rng([*seed, number]), deadline)
             self.scored += run.scored
-            outcomes.append(self._distinct(run.promising(effort.finds), misfit))
+            outcomes.append(self._distinct(run.promising(budget.finds), misfit))
         earlier = dict(self.finds)
         for outcome in outcomes:
             _keep_best(self.finds, list(outcome.values()))
         return _agreement(scores, [earlier | outcome for outcome in outcomes], misfit)
+
+    def ranked(self, misfit: Misfit, count: int) -> Iterator[tuple[int, Derivation, float]]:
+        """The meaning, derivation and posterior of the best rules, enumerated or found."""
+        finds = list(self.finds.values())
+        scores = np.append(
+            self.rules.log_weights - misfit(self.rules.truth),
+            [find.log_weight - misfit(find.truth)[0] for find in finds],
+        )
+        posterior = np.exp(normalised(scores))
+        for place in _best_places(scores, count).tolist():
+            if (beyond := place - self.library.rules.size) >= 0:
+                yield finds[beyond].meaning, finds[beyond].derivation, posterior[place]
+            else:
+                meaning = int(self.library.rules.signatures[place])
+                yield meaning, self.library.derivation(place), posterior[place]
 
     def _first_leads(self, misfit: Misfit, misfits: NDArray[np.float64]) -> dict[int, _Lead]:
         leads: dict[int, _Lead] = {}
@@ -150,7 +168,7 @@ class _Run:
     def pursue(self, patience: int, rng: np.random.Generator, deadline: Deadline) -> None:
         followed: set[_Lead] = set()
         idle = 0
-        while idle < patience and not deadline.expired:
+        while idle < patience and len(followed) < _MOST_STEPS and not deadline.expired:
             harshness = np.exp(rng.uniform(*np.log(_harshness_range(self.misfit))))
             waiting = [lead for lead in self.leads.values() if lead not in followed]
             if not waiting:
@@ -174,12 +192,12 @@ class _Run:
         unlisted = (neighbours.log_weights <= self.edge + 1e-6) | (scores > self.best + 1e-6)
         self.best = max(self.best, float(scores.max()))
         wanted = np.flatnonzero(unlisted & (scores > self.best - _MARGIN))
-        for place in wanted[best_places(scores[wanted], _KEPT)].tolist():
+        for place in wanted[_best_places(scores[wanted], _KEPT)].tolist():
             self.scores[neighbours.derive(place)] = scores[place]
         return improved
 
 
-def best_places(scores: NDArray[np.float64], count: int) -> NDArray[np.intp]:
+def _best_places(scores: NDArray[np.float64], count: int) -> NDArray[np.intp]:
     """Where the `count` highest scores are, the highest first and ties in order."""
     least = np.partition(scores, -count)[-count] if len(scores) > count else -np.inf
     places = np.flatnonzero(scores >= least)
@@ -200,13 +218,15 @@ def _follow(
     harshness: float,
 ) -> None:
     """Add to the leads the best few rules that label the data in different ways."""
-    places = best_places(rules.log_weights - harshness * misfits, _EXAMINED)
+    places = _best_places(rules.log_weights - harshness * misfits, _EXAMINED)
     behaviours = misfit.behaviours(rules.truth[..., places])
     firsts = np.sort(np.unique(behaviours, return_index=True)[1])[:_KEPT]
     for behaviour, place in zip(behaviours[firsts].tolist(), places[firsts].tolist(), strict=True):
         log_weight = float(rules.log_weights[place])
         if behaviour not in leads or log_weight > leads[behaviour].log_weight + 1e-6:
-            leads[behaviour] = _Lead(rules.derive(place), log_weight, float(misfits[place]))
+            derivation = rules.derive(place)
+            if not leads or len(derivation.uses()) <= _MOST_PRODUCTIONS:
+                leads[behaviour] = _Lead(derivation, log_weight, float(misfits[place]))
 
 
 def _keep_best(known: dict[int, Find], finds: Sequence[Find]) -> dict[int, Find]:

@@ -9,7 +9,7 @@ from intension.concepts.data import ConceptData, Observations
 from intension.concepts.domain import Universe
 from intension.concepts.enumeration import enumerate_rules
 from intension.concepts.grammar import DEFAULT_DECAY, Grammar
-from intension.concepts.guided import Effort, Search, best_places
+from intension.concepts.guided import Budget, Search
 from intension.concepts.library import Derivation, Library
 from intension.concepts.likelihood import Likelihood
 from intension.concepts.misfit import Misfit, error_costs, memory_weights
@@ -85,22 +85,14 @@ def shortlist(
     seed: int = 0,
     deadline: Deadline | None = None,
 ) -> Shortlist:
-    """The rules, enumerated or found beyond, that hold nearly all the posterior given the labels."""
+    """The rules, enumerated or found, that hold nearly all the posterior given the labels."""
     memory = memory_weights(likelihood, seen.labels)[-1]
     misfit = Misfit(seen.labels, error_costs(likelihood, seen.labels) * memory[:, np.newaxis])
     search = Search(library, library.grammar.log_weights(decay), seen.worlds)
-    agreement = search.explore(misfit, Effort(), [seed], deadline or Deadline())
-    finds = list(search.finds.values())
-    scores = np.append(
-        search.rules.log_weights - misfit(search.rules.truth),
-        [find.log_weight - misfit(find.truth)[0] for find in finds],
-    )
-    places = best_places(scores, _MOST_RULES)
-    covered = np.exp(normalised(scores)[places]).cumsum()
-    rules = {}
-    for place in places[: np.searchsorted(covered, 1 - _NEGLIGIBLE) + 1].tolist():
-        if (beyond := place - library.rules.size) >= 0:
-            rules[finds[beyond].meaning] = finds[beyond].derivation
-        else:
-            rules[int(library.rules.signatures[place])] = library.derivation(place)
+    agreement = search.explore(misfit, Budget(), [seed], deadline or Deadline())
+    rules, covered = {}, 0.0
+    for meaning, rule, probability in search.ranked(misfit, _MOST_RULES):
+        rules[meaning] = rule
+        if (covered := covered + probability) > 1 - _NEGLIGIBLE:
+            break
     return Shortlist(rules, agreement, search.scored)
