@@ -12,14 +12,14 @@ from intension.clusters.data import Dataset
 from intension.clusters.hyperparameters import Fixed
 from intension.clusters.kernels import Layout
 from intension.clusters.layout import cluster_limit, lay_out
-from intension.clusters.posterior import Posterior, Sample, adjusted_rand
+from intension.clusters.posterior import Agreement, Posterior, Sample, adjusted_rand
 from intension.clusters.state import State
 from intension.errors import InputError
 from intension.runtime.deadline import Deadline
 from intension.runtime.progress import Progress, note
 from intension.runtime.workers import Workers
 
-__all__ = ["Agreement", "Effort", "infer"]
+__all__ = ["Effort", "infer"]
 
 _ROUNDS = 4  # Without a timeout.
 _PATIENCE = 20  # With one: rounds in a row that find nothing better.
@@ -46,14 +46,6 @@ class Effort:
         for name, count in (("chains", self.chains), ("samples", self.samples)):
             if count is not None and count < 1:
                 raise InputError(f"the number of {name} must be 1 or more, not {count}")
-
-
-class Agreement(NamedTuple):
-    """How each chain's best partition compares with the best of all."""
-
-    log_scores: tuple[float, ...]
-    similarities: tuple[float, ...]  # Adjusted Rand index, for the type on which they differ most.
-    agree: bool  # There are several, and each ties with the best or is nearly the same partition.
 
 
 class _Task(NamedTuple):
@@ -143,7 +135,7 @@ def _search(base: _Task, effort: Effort, improved: Callable[[Sample], None]) -> 
 
 
 def _search_round(task: _Task) -> Sample | None:
-    """Return a chain's best after one more round. With no time left, only the first still starts."""
+    """Return a chain's best after one more round. Out of time, only the first chain starts."""
     if task.deadline.expired and (task.best or task.seed[1] > 0):
         return task.best
     state = task.state()

@@ -1,5 +1,6 @@
 """What the model sees: types of entities, and relations over them as sparse cells."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -72,3 +73,9 @@ class Dataset:
     def positions(self, relation: Relation, cells: Integers) -> Integers:
         """Return cells of a relation as positions in an array over all entities."""
         return cells + np.array([self.spans[kind].start for kind in relation.types])
+
+    def link_rate(self, relation: Relation) -> float:
+        """Return the share of a relation's observed cells that are true."""
+        cells = math.prod(len(self.types[kind]) for kind in relation.types)
+        true, other = len(relation.true), len(relation.other)
+        return true / max(cells - other if relation.closed else true + other, 1)

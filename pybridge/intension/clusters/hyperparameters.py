@@ -37,7 +37,7 @@ class Fixed:
                 raise InputError(cause, mend="leave it out to have it inferred")
 
     def rank(self, sample: Sample) -> float:
-        """Return what the search maximises: the log score, plus the log prior of what is inferred."""
+        """Return what the search maximises: the log score, with the priors of α and β."""
         pairs = ((sample.alpha, self.alpha), (sample.beta, self.beta))
         return sample.log_score + sum(_log_prior(value) for value, given in pairs if given is None)
 

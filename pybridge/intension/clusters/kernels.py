@@ -195,7 +195,7 @@ def _take_profile(shapes: Integers, seating: Seating, kind: int) -> int:
 def _pour(
     seating: Seating, evidence: Evidence, rows: int, cluster: int, sign: int, floor: float
 ) -> tuple[float, int]:
-    """Add (`sign` 1) or remove (-1) the profile; return the change in log likelihood, and rows done.
+    """Add (`sign` 1) or remove (-1) the profile; return the change in log likelihood and rows done.
 
     This stops early, with −∞, once the change is sure to end below `floor`.
     """

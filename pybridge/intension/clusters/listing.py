@@ -16,17 +16,18 @@ from intension.clusters.data import Dataset, Integers, Relation
 from intension.errors import InputError, LimitError
 from intension.logic.terms import Predicate, Term, Var, variables
 
-__all__ = ["ENTITY", "Listing", "Row", "build_dataset", "infer_types"]
+__all__ = ["ENTITY", "FEATURE", "RELATION", "Listing", "Row", "build_dataset", "infer_types"]
 
 type Row = Sequence[Term]
 
-ENTITY = "entity"
+# The types that tables have. A relation or feature also serves as a predicate's name in a query.
+ENTITY, RELATION, FEATURE = "entity", "relation", "feature"
 
 _MAX_CELLS = 10**14  # Past this, a float cannot hold the log score to within one unit.
 _MAX_PATTERN_CELLS = 5_000_000
 
 
-@dataclass
+@dataclass(eq=False)
 class Listing:
     """The cells of one relation that some input lists. A missing cell hides a listed value.
 
@@ -41,10 +42,15 @@ class Listing:
     patterns: list[Row] = field(default_factory=list)
     closed: bool = True
     undirected: bool = False
+    columns: Sequence[str] = ()  # What a header calls the axes.
 
     @property
     def predicate(self) -> Predicate:
         return Predicate(self.name, len(self.types))
+
+    def rows(self, value: bool | None) -> list[Row]:
+        """Return the list of true, false or missing (`None`) cells."""
+        return self.missing if value is None else self.true if value else self.false
 
     def column(self, axis: int) -> set[Term]:
         """Return the names that occur on an axis."""
@@ -53,45 +59,50 @@ class Listing:
 
 
 def infer_types(listings: Sequence[Listing]) -> None:
-    """Give the same type to argument places that share a name, or a variable in a pattern.
+    """Fill in each blank type. Places that share a name, or a variable of a pattern, share a type.
 
-    A unary relation that holds of a whole type gives it its name.
+    A type is called after a unary relation that holds of all of it, or else after its first place.
     """
-    groups: list[tuple[set[object], list[tuple[int, int]]]] = []
-    for number, listing in enumerate(listings):
-        for axis in range(len(listing.types)):
+    if all(all(listing.types) for listing in listings):
+        return
+    groups: list[tuple[set[object], list[tuple[Listing, int]]]] = []
+    for listing in sorted(listings, key=lambda each: (-len(each.types), each.name)):
+        for axis in (axis for axis, kind in enumerate(listing.types) if kind in ("", ENTITY)):
             names: set[object] = {*listing.column(axis)}
-            names |= {(number, at, row[axis]) for at, row in enumerate(listing.patterns)}
-            places = [(number, axis)]
+            names |= {(listing.name, at, row[axis]) for at, row in enumerate(listing.patterns)}
+            names |= {None} if listing.types[axis] else set()  # Joins all places typed `entity`.
+            places = [(listing, axis)]
             for group in [group for group in groups if not names.isdisjoint(group[0])]:
                 groups.remove(group)
-                names, places = names | group[0], places + group[1]
+                names, places = names | group[0], group[1] + places
             groups.append((names, places))
 
-    for _, places in groups:
-        users = sorted(((listings[n], axis) for n, axis in places), key=_place_order)
-        members = set[Term]().union(*(listing.column(axis) for listing, axis in users))
-        whole = [each for each, _ in users if len(each.types) == 1]
-        named = [each.name for each in whole if {row[0] for row in each.true} == members]
-        kind = named[0] if named else ENTITY if len(groups) == 1 else _place_name(*users[0])
-        for listing, axis in users:
+    for names, places in groups:
+        plain = len(groups) == 1 or None in names
+        kind = _covering_name(places) or (ENTITY if plain else _place_name(*places[0]))
+        for listing, axis in places:
             listing.types = (*listing.types[:axis], kind, *listing.types[axis + 1 :])
 
 
 def build_dataset(
     listings: Sequence[Listing], members: Mapping[str, Iterable[Term]] | None = None
 ) -> Dataset:
-    """Return the listings as a data set. `members` adds entities that may occur in no cell."""
+    """Return the listings as a data set. `members` adds entities that may occur in no cell.
+
+    So does a unary relation with its type's name, which is dropped, unless no other uses the type.
+    """
     found = defaultdict[str, set[Term]](set, {k: set(v) for k, v in (members or {}).items()})
     for listing in listings:
         for axis, kind in enumerate(listing.types):
             found[kind] |= listing.column(axis)
     if not listings or not all(found.values()):
         raise InputError("there is nothing to cluster", mend="give at least one fact or link")
-    used = {kind for listing in listings for kind in listing.types}
-    types = {kind: tuple(sorted(found[kind], key=_name_order)) for kind in sorted(used)}
+    relations = [listing for listing in listings if not _declares_a_type(listing)]
+    related = {kind for listing in relations for kind in listing.types}
+    relations += [each for each in listings if not related.issuperset(each.types)]
+    types = {kind: tuple(sorted(found[kind], key=_name_order)) for kind in sorted(found)}
     numbers = {kind: {name: n for n, name in enumerate(names)} for kind, names in types.items()}
-    ordered = sorted(listings, key=lambda listing: listing.predicate)
+    ordered = sorted(relations, key=lambda listing: listing.predicate)
     return Dataset(types, tuple(_relation(listing, types, numbers) for listing in ordered))
 
 
@@ -144,10 +155,18 @@ def _name_order(name: Term) -> tuple[int, float, str]:
     return (0, name, "") if isinstance(name, int | float) else (1, 0, str(name))
 
 
-def _place_order(place: tuple[Listing, int]) -> tuple[int, str, int]:
-    return -len(place[0].types), place[0].name, place[1]
+def _covering_name(places: Sequence[tuple[Listing, int]]) -> str | None:
+    members = set[Term]().union(*(listing.column(axis) for listing, axis in places))
+    unary = (listing for listing, _ in places if len(listing.types) == 1)
+    return next((each.name for each in unary if {row[0] for row in each.true} == members), None)
 
 
 def _place_name(listing: Listing, axis: int) -> str:
-    roles = ("subject", "object") if len(listing.types) == 2 else None
-    return f"{listing.name}_{roles[axis] if roles else f'arg{axis + 1}'}"
+    if listing.columns:
+        return listing.columns[axis]
+    role = ("subject", "object")[axis] if len(listing.types) == 2 else f"arg{axis + 1}"
+    return f"{listing.name}_{role}"
+
+
+def _declares_a_type(listing: Listing) -> bool:
+    return listing.types == (listing.name,)

@@ -8,9 +8,19 @@ from typing import NamedTuple
 import numpy as np
 
 from intension.clusters.data import Dataset, Floats, Integers, Relation
-from intension.logic.terms import Term
+from intension.logic.terms import Struct, Term
 
-__all__ = ["Blocks", "Posterior", "Sample", "adjusted_rand", "count_blocks", "relabelled"]
+__all__ = [
+    "Agreement",
+    "Blocks",
+    "Law",
+    "Posterior",
+    "Sample",
+    "adjusted_rand",
+    "cluster_name",
+    "count_blocks",
+    "relabelled",
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +33,14 @@ class Sample:
     log_score: float
 
 
+class Agreement(NamedTuple):
+    """How each chain's best partition compares with the best of all."""
+
+    log_scores: tuple[float, ...]
+    similarities: tuple[float, ...]  # Adjusted Rand index, for the type on which they differ most.
+    agree: bool  # There are several, and each ties with the best or is nearly the same partition.
+
+
 class Blocks(NamedTuple):
     """How many cells of each block of a relation are true and false, with an axis for each type."""
 
@@ -32,6 +50,21 @@ class Blocks(NamedTuple):
     def probabilities(self, beta: float) -> Floats:
         """Return the posterior mean of each block's link probability."""
         return (self.true + beta) / (self.true + self.false + 2 * beta)
+
+
+class Law(NamedTuple):
+    """How a relation holds between some clusters: a block, with its cells and link probability."""
+
+    relation: Relation
+    clusters: tuple[int, ...]
+    true: int
+    false: int
+    probability: float
+
+    @property
+    def block(self) -> Struct:
+        """The block as a term, such as `likes(person_1, food_2)`."""
+        return Struct(self.relation.name, (*map(cluster_name, self.relation.types, self.clusters),))
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,14 +85,24 @@ class Posterior:
                 found[kind][label].append(name)
         return found
 
-    def probabilities(self, relation: Relation, cells: Integers) -> Floats:
-        """Return the probability of a link in each cell, averaged over the samples."""
-        positions = self.data.positions(relation, cells)
-        total = np.zeros(len(cells))
-        for sample in self.samples:
-            table = count_blocks(self.data, relation, sample.labels).probabilities(sample.beta)
-            total += table[tuple(sample.labels[positions].T)]
-        return total / len(self.samples)
+    def laws(self, relation: Relation) -> list[Law]:
+        """Return the best partition's blocks that hold a listed cell.
+
+        In the others, every cell is false if the relation is closed, and missing if it is open.
+        """
+        blocks = count_blocks(self.data, relation, self.best.labels)
+        listed = self.data.positions(relation, np.concatenate([relation.true, relation.other]))
+        keys = np.unique(np.ravel_multi_index(tuple(self.best.labels[listed].T), blocks.true.shape))
+        places = np.unravel_index(keys, blocks.true.shape)
+        true, false = (count[places].astype(int).tolist() for count in blocks)
+        chances = blocks.probabilities(self.best.beta)[places].tolist()
+        rows = zip(np.transpose(places).tolist(), true, false, chances, strict=True)
+        return [Law(relation, tuple(place), *rest) for place, *rest in rows]
+
+
+def cluster_name(kind: str, label: int) -> str:
+    """Return what a cluster is called: `person_1` is the largest of the type `person`."""
+    return f"{kind}_{label + 1}"
 
 
 def count_blocks(data: Dataset, relation: Relation, labels: Integers) -> Blocks:

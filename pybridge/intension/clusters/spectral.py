@@ -47,7 +47,7 @@ def first_guess(
 
 
 def _links(data: Dataset, kind: str) -> "csr_array":
-    """Return a matrix with a row for each entity, and a column for each context that it can fill."""
+    """Return a matrix with a row for each entity, and a column for each context it can fill."""
     from scipy.sparse import csr_array, diags_array, hstack
 
     parts = []
