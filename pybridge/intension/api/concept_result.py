@@ -64,7 +64,7 @@ class LearnedConcept:
 
     @property
     def error(self) -> float:
-        """A bound on the standard error of any probability here; 0 unless counts are estimates."""
+        """The margin of error (about 95%) of any probability here; 0 if counts are exact."""
         return self.model.posteriors[self.name].error
 
     @cached_property
@@ -222,11 +222,9 @@ class ConceptResult(Result):
         if len(rest := self.model.posteriors[name].log_probability[len(rules) :]):
             log_mass = float(np.logaddexp.reduce(rest))
             mass = format_probability(np.exp(log_mass), log_mass)
-            remarks.append(
-                f"{len(rest):,} more {'rules have' if len(rest) > 1 else 'rule has'} probability {mass} in all."
-            )
+            remarks.append(f"The other rules ({len(rest):,}) have probability {mass} in all.")
         if concept.error:
-            remarks.append(f"Probabilities have a standard error of at most {concept.error:.2g}.")
+            remarks.append(f"Probabilities are within {concept.error:.2g} (two standard errors).")
         if remarks:
             yield Text(" ".join(remarks))
         yield from self._predictions(concept)

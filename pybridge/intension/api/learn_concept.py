@@ -107,7 +107,9 @@ def _check_options(
         raise LimitError(f"worlds may have up to {MAX_WORLD_SIZE} objects, not {max_size}")
 
 
-def universe_of(table: ConceptData, max_size: int | None, ordered: bool, distinct: bool) -> Universe:
+def universe_of(
+    table: ConceptData, max_size: int | None, ordered: bool, distinct: bool
+) -> Universe:
     """The possible worlds, which must include every observed one."""
     size = max(DEFAULT_MAX_SIZE, table.largest_world) if max_size is None else max_size
     universe = Universe(table.domain, size, ordered, distinct)

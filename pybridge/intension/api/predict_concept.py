@@ -32,6 +32,12 @@ def predict_concept(
         raise InputError("a concept model takes no --given", mend="add those rows to the data")
     learned = model if isinstance(model, ConceptModel) else load_concept_model(model)
     table = read_concepts(query, domain=learned.universe.domain)
+    if table.largest_world > (size := learned.universe.max_size):
+        raise InputError(
+            f"a world has {table.largest_world} objects, and the model's rules were told apart "
+            f"only on worlds of up to {size}",
+            mend=f"learn it again with --max-size {table.largest_world}",
+        )
     numbered = [
         answer
         for name, seen in _questions(learned, table)
@@ -40,16 +46,7 @@ def predict_concept(
     answers = [answer for _, answer in sorted(numbered, key=lambda pair: pair[0])]
     if top is not None:
         answers = sorted(answers, key=lambda answer: -answer.probability)[:top]
-    notes = []
-    if table.largest_world > (size := learned.universe.max_size):
-        raise InputError(
-            f"a world has {table.largest_world} objects, and the model's rules were told apart "
-            f"only on worlds of up to {size}",
-            mend=f"learn it again with --max-size {table.largest_world}",
-        )
-    if not learned.exact:
-        notes.append("The model's posterior is an estimate.")
-    return Predictions(answers, notes)
+    return Predictions(answers, [] if learned.exact else ["The posterior is an estimate."])
 
 
 def _questions(model: ConceptModel, table: ConceptData) -> list[tuple[str, Observations]]:

@@ -14,9 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from intension.concepts.counts import OutOfTime, exact_counts, tally
-from intension.concepts.domain import Domain, Universe, Worlds
+from intension.concepts.domain import Universe, Worlds
 from intension.concepts.effort import Effort
 from intension.concepts.evaluate import Evaluator, batch_size
+from intension.concepts.nearby import nearby_objects
 from intension.concepts.space import Space
 from intension.concepts.worlds import (
     MAX_WORLDS,
@@ -31,14 +32,14 @@ __all__ = ["Counts", "count_or_estimate", "refine"]
 
 type Floats = NDArray[np.float64]
 
-_UNIFORM_WORLDS = 1 << 22
-_NEARBY_WORLDS = 1 << 19
-# Rules times worlds: a few seconds' sampling, and some twenty seconds' exact counting.
-_SAMPLING_WORK = 1e11
-_EXACT_WORK = 6e11
-# How often a nearby world takes a dimension's values at random; as observed; renamed, so that the
-# same objects tie; or each either as observed or at random.
-_FRESH, _KEPT, _RENAMED, _MIXED = _MODE_SHARES = (0.3, 0.2, 0.25, 0.25)
+_UNIFORM_WORLDS = 1 << 23
+_NEARBY_WORLDS = 1 << 18
+# In the units of `_cost`: a few seconds' sampling, and some twenty seconds' exact counting.
+_UNIFORM_WORK = 1e12
+_NEARBY_WORK = 4e10
+_EXACT_WORK = 1e13
+# Evaluating a factor costs about as much as counting this many conjunctions.
+_FACTOR_COST = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +58,8 @@ def count_or_estimate(
     log_count, log_error = np.zeros((2, len(space), size + 1))
     leaders = rules if space.orbits is None else space.orbits[rules]
     chosen, positions = np.unique(leaders, return_inverse=True)
-    affordable = len(chosen) * universe.count(size) <= _EXACT_WORK * effort.max_worlds / MAX_WORLDS
+    work = _cost(space, len(chosen), size) * universe.count(size)
+    affordable = work <= _EXACT_WORK * max(1, effort.max_worlds / MAX_WORLDS)
     if listable(universe, size, effort.max_worlds) and affordable:
         with suppress(OutOfTime):
             counts = exact_counts(space, rules, universe, size, effort)
@@ -82,20 +84,22 @@ def refine(
     world: NDArray[np.int16],
     seed: tuple[int, ...],
 ) -> None:
-    """Improves, in place, the count of each rule for the count vector that it gives this world."""
-    chosen, size = space.take(rules), len(world)
-    labels = chosen.labels(universe.domain, world[np.newaxis])[:, 0]
-    step = batch_size(chosen.factors, size)
-    batches = range(math.ceil(_NEARBY_WORLDS / step))
-    sums = np.sum(
-        [_nearby_sums(chosen, labels, universe, world, step, (*seed, n)) for n in batches], axis=0
-    )
-    found = sums[:, 1] > 0
-    (total, squares), instances = sums[found].T, labels[found].sum(axis=1)
-    drawn = step * len(batches)
-    # Only worlds with the same labels in the same slots were counted.
-    placements = np.array([math.comb(size, k) for k in range(size + 1)])[instances]
-    log_count = math.log(universe.count(size)) + np.log(placements * total / drawn)
+    """Improves, in place, the counts for the count vector that the first rule gives this world.
+
+    Of the other rules, those that label the world in the same way gain too.
+    """
+    labels = space.take(rules).labels(universe.domain, world[np.newaxis])[:, 0]
+    rules = rules[(labels == labels[0]).all(axis=1)]
+    chosen, size, instances = space.take(rules), len(world), int(labels[0].sum())
+    worlds = math.ceil(min(_NEARBY_WORLDS, _NEARBY_WORK / _cost(chosen, len(chosen), size)))
+    step = min(worlds, batch_size(chosen.factors, size))
+    batches = range(math.ceil(worlds / step))
+    groups = world[labels[0]], world[~labels[0]]
+    sums = np.sum([_nearby_sums(chosen, universe, *groups, step, (*seed, n)) for n in batches], 0)
+    found, drawn = sums[:, 1] > 0, step * len(batches)
+    total, squares = sums[found].T
+    # Only worlds whose instances come first were counted.
+    log_count = math.log(universe.count(size) * math.comb(size, instances)) + np.log(total / drawn)
     variance = np.maximum(squares / total**2 - 1 / drawn, 1 / drawn**2)
     cells = rules[found], instances
     earlier = counts.log_error[cells] ** 2
@@ -104,9 +108,14 @@ def refine(
     counts.log_error[cells] = np.sqrt(trust * variance)
 
 
+def _cost(space: Space, rules: int, size: int) -> int:
+    """The work that one world takes, when so many of the space's rules are counted."""
+    return size**2 * (rules + _FACTOR_COST * len(space.factors))
+
+
 def _uniform_hits(space: Space, universe: Universe, size: int, effort: Effort) -> NDArray[np.int64]:
     step = batch_size(space.factors, size)
-    worlds = min(_UNIFORM_WORLDS, _SAMPLING_WORK / len(space))
+    worlds = min(_UNIFORM_WORLDS, _UNIFORM_WORK / _cost(space, len(space), size))
     sources = [
         partial(_uniform, universe, size, step, (effort.seed, size, batch))
         for batch in range(math.ceil(worlds / step))
@@ -127,61 +136,31 @@ def _uniform(universe: Universe, size: int, count: int, seed: tuple[int, ...]) -
 
 def _nearby_sums(
     space: Space,
-    labels: NDArray[np.bool_],
     universe: Universe,
-    world: NDArray[np.int16],
+    instances: NDArray[np.int16],
+    others: NDArray[np.int16],
     count: int,
     seed: tuple[int, ...],
 ) -> Floats:
-    """Shape (rules, 2): the weights, and their squares, of nearby worlds that get `labels` too.
+    """Shape (rules, 2): the summed weights, and squares, of nearby worlds with the same labels.
 
     A weight is the share of all worlds of this size that a draw stands for.
     """
     from intension.concepts.kernels import add_weights
 
-    worlds, log_density = _nearby(universe.domain, world, count, np.random.default_rng(seed))
-    weights = np.exp(-log_density - math.log(universe.count(len(world))))
+    rng = np.random.default_rng(seed)
+    groups = [group for group in (instances, others) if len(group)]
+    drawn = [nearby_objects(universe.domain, group, count, rng) for group in groups]
+    worlds = np.concatenate([objects for objects, _ in drawn], axis=1)
+    log_density = np.sum([log for _, log in drawn], axis=0)
+    weights = np.exp(-log_density - math.log(universe.count(worlds.shape[1])))
     if not universe.ordered:
         weights /= orderings(worlds)
     if universe.distinct:
         weights *= without_repeats(worlds)
-    bits = space.bits(Evaluator(universe.domain, worlds))
-    bits[~labels] = ~bits[~labels]
+    evaluator = Evaluator(universe.domain, worlds)
+    bits = space.bits(evaluator)
+    bits[:, len(instances) :] ^= evaluator.present[0]
     sums = np.zeros((len(space), 2))
     add_weights(np.bitwise_and.reduce(bits, axis=1), weights, sums)
     return sums
-
-
-def _nearby(
-    domain: Domain, world: NDArray[np.int16], count: int, rng: np.random.Generator
-) -> tuple[Worlds, Floats]:
-    """Sequences of objects that resemble the world, and the log probability of drawing each."""
-    drawn = [
-        _nearby_values(observed, values, count, rng)
-        for observed, values in zip(world.T, domain.shape, strict=True)
-    ]
-    columns, densities = zip(*drawn, strict=True)
-    return np.stack(columns).T, np.log(densities).sum(axis=0)
-
-
-def _nearby_values(
-    observed: NDArray[np.int16], values: int, count: int, rng: np.random.Generator
-) -> tuple[NDArray[np.int16], Floats]:
-    """Shape (slots, count): draws of the objects' values on one dimension; and their densities."""
-    size, original = len(observed), observed[:, np.newaxis]
-    _, leaders, groups = np.unique(observed, return_index=True, return_inverse=True)
-    mode = np.searchsorted(np.cumsum(_MODE_SHARES[:-1]), rng.random(count, np.float32))
-    fresh = rng.integers(values, size=(size, count), dtype=np.int16)
-    mixed = np.where(rng.integers(2, size=(size, count), dtype=np.bool_), original, fresh)
-    columns = np.where(
-        mode < 2, np.where(mode == 0, fresh, original), np.where(mode == 2, fresh[groups], mixed)
-    )
-
-    kept = (columns == original).sum(axis=0)
-    same_ties = (columns == columns[leaders[groups]]).all(axis=0)
-    by_kept = (
-        _FRESH * values**-size
-        + _MIXED * (values + 1.0) ** np.arange(size + 1) / (2.0 * values) ** size
-    )
-    by_kept[size] += _KEPT
-    return columns, by_kept[kept] + same_ties * (_RENAMED * values ** -len(leaders))

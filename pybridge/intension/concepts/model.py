@@ -30,11 +30,12 @@ class Posterior:
 
     @property
     def error(self) -> float:
-        """A bound on the standard error that estimated counts give any probability it implies."""
+        """How far any probability may move, were each estimated count two standard errors off."""
         if self.log_error is None:
             return 0.0
         probability = self.probability
-        return min(0.5, float((probability * (1 - probability)) @ self.log_error))
+        shifts = np.exp(np.minimum(1, self.log_probability + 2 * self.log_error)) - probability
+        return min(1.0, float(shifts @ (1 - probability)))
 
 
 @dataclass(frozen=True, eq=False)

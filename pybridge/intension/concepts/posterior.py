@@ -22,7 +22,7 @@ type Floats = NDArray[np.float64]
 _LABELS_AT_ONCE = 1 << 22
 # Estimated counts are refined, a few rules and one world at a time, until the posterior's error
 # from rare count vectors is below the target. A count with a smaller error than `_RARE` is common.
-_REFINEMENTS = 32
+_REFINEMENTS = 24
 _RULES_PER_REFINEMENT = 400
 _TARGET_ERROR = 0.002
 _RARE = 0.01
@@ -144,7 +144,7 @@ def _refine_rare_counts(
 def _greatest_doubt(
     space: Space, domain: Domain, evidence: _Evidence, counts: Mapping[int, Counts]
 ) -> tuple[float, NDArray[np.int16], NDArray[np.intp]]:
-    """The most error that one world's rare counts cause, that world, and the rules concerned."""
+    """The most error that one world's rare counts cause, that world, and its rules, worst first."""
     log_probability, log_error = evidence.posterior(counts)
     # A rule matters if it could be probable, were its counts lower than they seem.
     hopeful = np.exp(np.minimum(0, log_probability + 2 * log_error))
@@ -159,6 +159,7 @@ def _greatest_doubt(
             for world, k in zip(worlds, instances.T, strict=True)
         ]
     )
-    doubts = np.where(errors > _RARE, errors, 0) @ stake
-    worst = doubts.argmax()
-    return float(doubts[worst]), worlds[worst], rules[errors[worst] > _RARE]
+    doubts = np.where(errors > _RARE, errors, 0) * stake
+    worst = doubts.sum(axis=1).argmax()
+    concerned = np.argsort(-doubts[worst])[: np.count_nonzero(doubts[worst])]
+    return float(doubts[worst].sum()), worlds[worst], rules[concerned]

@@ -23,7 +23,7 @@ _CLIMBERS = 12
 
 @dataclass(frozen=True, eq=False)
 class Suggestion:
-    """A world, with the entropy of its labels: what seeing them is expected to tell, noise aside."""
+    """A world, with the entropy of its labels: what they are expected to tell, noise aside."""
 
     world: NDArray[np.int16]
     bits: float

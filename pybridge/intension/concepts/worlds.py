@@ -16,6 +16,7 @@ __all__ = [
     "listable",
     "orderings",
     "random_worlds",
+    "repeats",
     "stack",
     "varied_worlds",
     "without_repeats",
@@ -93,7 +94,7 @@ def random_worlds(universe: Universe, size: int, count: int, rng: np.random.Gene
     worlds = np.stack([rng.integers(n, size=(size, count), dtype=np.int16) for n in shape]).T
     for slot in range(1, size):
         if universe.distinct:
-            while (clash := _repeats(worlds, slot) > 0).any():
+            while (clash := repeats(worlds, slot) > 0).any():
                 worlds[clash, slot] = rng.integers(shape, size=(clash.sum(), len(shape)))
         elif not universe.ordered:
             # Pólya's urn, with one ball for each object to begin with, is uniform on multisets.
@@ -117,10 +118,10 @@ def varied_worlds(universe: Universe, size: int, count: int, rng: np.random.Gene
 
 def without_repeats(worlds: Worlds) -> NDArray[np.bool_]:
     """For each of some worlds of one size, whether all its objects differ."""
-    return ~np.any([_repeats(worlds, slot) for slot in range(worlds.shape[1])], axis=0)
+    return ~np.any([repeats(worlds, slot) for slot in range(worlds.shape[1])], axis=0)
 
 
-def _repeats(worlds: Worlds, slot: int) -> NDArray[np.int64]:
+def repeats(worlds: Worlds, slot: int) -> NDArray[np.int64]:
     """For each world, how many earlier slots hold the same object as this one."""
     columns = worlds.T
     same = (columns[:, :slot] == columns[:, slot, np.newaxis]).all(axis=0)
@@ -131,7 +132,7 @@ def orderings(worlds: Worlds) -> NDArray[np.float64]:
     """For each of some worlds of one size, in how many different orders it can be listed."""
     total = np.ones(len(worlds))
     for slot in range(1, worlds.shape[1]):
-        total *= (slot + 1) / (_repeats(worlds, slot) + 1)
+        total *= (slot + 1) / (repeats(worlds, slot) + 1)
     return total
 
 

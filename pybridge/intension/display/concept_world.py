@@ -33,6 +33,7 @@ _SHAPES = {
     "rectangle": '<rect x="-1" y="-0.65" width="2" height="1.3" {}/>',
     "hexagon": '<polygon points="-0.5,-0.87 0.5,-0.87 1,0 0.5,0.87 -0.5,0.87 -1,0" {}/>',
 }
+_BALL = '<circle cx="{:.2f}" cy="0.3" r="0.2" fill="#222" stroke="white" stroke-width="0.05"/>'
 
 
 def world_svg(
@@ -100,7 +101,7 @@ def _figure(channels: Mapping[str, Dimension], values: Mapping[str, Constant]) -
     figure = _SHAPES[chosen("shape", list(_SHAPES), list(_SHAPES))].format(paint)
     if "ball" in ranks:
         offset = 1.1 * fraction("ball") - 0.55
-        figure += f'<circle cx="{offset:.2f}" cy="0.3" r="0.2" fill="#222" stroke="white" stroke-width="0.05"/>'
+        figure += _BALL.format(offset)
     return f'<g transform="scale({radius:.1f})">{figure}</g>'
 
 
