@@ -1,0 +1,1 @@
+"""Weighted rules that predict the missing facts of a knowledge graph."""

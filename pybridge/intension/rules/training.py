@@ -1,0 +1,95 @@
+"""Learning the rules of one relation: the task that workers run."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from intension.facts.tables import Rows, no_rows
+from intension.rules.evaluation import Evaluation, evaluate
+from intension.rules.graph import Graph
+from intension.rules.mining import Candidates, Family, mine
+from intension.rules.model import Floats, RuleSet
+from intension.rules.sample import draw_sample
+from intension.rules.weights import Regression, Setting
+from intension.runtime.deadline import Deadline
+
+__all__ = ["Fit", "Task", "train"]
+
+# A rule must be worth this much log-likelihood. Direct ones may yet be needed as exclusions.
+_MIN_IMPORTANCE = 0.003
+_MIN_DIRECT_IMPORTANCE = 0.0001
+
+
+class Task(NamedTuple):
+    """A relation to be fitted under several settings. Rules are mined unless they are given."""
+
+    graph: Graph
+    relation: int
+    held_out: Rows
+    settings: Sequence[Setting]
+    max_length: int
+    seed: int
+    deadline: Deadline
+    candidates: Candidates | None = None
+
+
+class Fit(NamedTuple):
+    """Weighted rules, what each is worth, and how they rank the held-out facts."""
+
+    candidates: Candidates
+    importance: Floats
+    evaluation: Evaluation
+    hurried: bool
+
+    @property
+    def rules(self) -> RuleSet:
+        return self.candidates.rules
+
+
+def train(task: Task) -> list[Fit]:
+    """Return a fit for each setting. Past the deadline, one quick fit stands for the rest."""
+    # Sums split among threads round differently, and workers have fewer threads.
+    with _thread_pools().limit(limits=1):
+        regression, weights = _prepare(task)
+        fits: list[Fit] = []
+        for setting in task.settings:
+            if fits and task.deadline.expired:
+                fits.append(fits[0]._replace(hurried=True))
+            else:
+                fits.append(_fit(task, regression, setting, weights))
+        return fits
+
+
+def _prepare(task: Task) -> tuple[Regression, Floats]:
+    """Return the regression over the rules that a first fit finds useful, and their weights."""
+    graph, deadline = task.graph, task.deadline
+    random = np.random.default_rng([task.seed, task.relation])
+    candidates = task.candidates or mine(graph, task.relation, task.max_length, random, deadline)
+    regression = Regression(candidates, draw_sample(graph, candidates, random, deadline))
+    weights = np.zeros(len(candidates.family))
+    if task.candidates:
+        return regression, weights
+    trial = Setting(clusters=1.0)
+    weights = regression.fit(trial, weights)
+    needed = np.where(candidates.family == Family.DIRECT, _MIN_DIRECT_IMPORTANCE, _MIN_IMPORTANCE)
+    useful = regression.importance(trial, weights) >= needed
+    regression.narrow(useful)
+    return regression, weights[useful]
+
+
+def _fit(task: Task, regression: Regression, setting: Setting, start: Floats) -> Fit:
+    weights = regression.fit(setting, start)
+    rules = replace(regression.candidates.rules, weights=regression.finished(weights))
+    hurried = task.deadline.expired
+    evaluation = evaluate(task.graph, rules, no_rows(2) if hurried else task.held_out, no_rows(2))
+    importance = regression.importance(setting, weights)
+    return Fit(regression.candidates._replace(rules=rules), importance, evaluation, hurried)
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()

@@ -1,0 +1,123 @@
+"""Fitting all the weights of one relation jointly: logistic regression with a Gaussian prior."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from intension.facts.tables import Mask
+from intension.rules.mining import Candidates, Family
+from intension.rules.model import Floats
+from intension.rules.sample import Sample
+
+__all__ = ["Regression", "Setting"]
+
+# How far each family, all its rules together, is expected to move a fact's log-odds.
+_SWAY = {
+    Family.DIRECT: 2.0,
+    Family.TWO_STEP: 2.0,
+    Family.LONG: 2.0,
+    Family.ROLE: 0.5,
+    Family.ENTITY: 0.7,
+    Family.LINK: 0.3,
+    Family.CONSTANT: 1.0,
+    Family.CLUSTER: 1.0,
+}
+_FIXED_SPREAD = {Family.LOOP: 3.0, Family.BASE: 10.0}
+_TYPICAL_VARIANCE = 0.02
+_LBFGS = {"maxiter": 100, "ftol": 1e-4, "maxcor": 8}
+
+
+class Setting(NamedTuple):
+    """Factors on the prior's spread: for all rules, for those with constants, and for clusters."""
+
+    spread: float = 1.0
+    constants: float = 1.0
+    clusters: float = 0.0
+
+    def sway(self, family: Family) -> float:
+        factors = {
+            Family.LINK: self.constants,
+            Family.CONSTANT: self.constants,
+            Family.CLUSTER: self.clusters,
+        }
+        return _SWAY[family] * self.spread * factors.get(family, 1.0)
+
+
+class Regression:
+    """The fitting problem for some candidates, which `narrow` thins out between fits."""
+
+    def __init__(self, candidates: Candidates, sample: Sample) -> None:
+        self.candidates = candidates
+        self._features, self._is_fact = sample.features, sample.is_fact
+        self._squares = self._features.power(2)
+        facts, others = self._is_fact.sum(), (1 / sample.chance[~self._is_fact]).sum()
+        self._base_rate = np.log(facts / max(others, 0.5))
+        self._offsets = self._base_rate - np.log(sample.chance)
+        # The more rules of a family speak of a typical fact, the less each may say.
+        voices = self._squares.T @ self._is_fact.astype(np.float32) / facts
+        self._dilution = np.sqrt(1 + np.bincount(candidates.family, voices, len(Family)))
+
+    def narrow(self, kept: Mask) -> None:
+        self.candidates = self.candidates.select(kept)
+        self._features = self._features[:, kept]
+        self._squares = self._features.power(2)
+
+    def fit(self, setting: Setting, start: Floats) -> Floats:
+        """Return the most probable weights, searching from `start`."""
+        spread = self._spread(setting)
+        curvature = _TYPICAL_VARIANCE * self._squares.sum(axis=0)
+        # The search runs on rescaled weights, along each of which the loss curves about equally.
+        stiffness = 1 / (1 + spread**2 * curvature)
+        scale = spread * np.sqrt(stiffness)
+        signs, transposed = np.where(self._is_fact, -1.0, 1.0), self._features.T
+
+        def loss(point: Floats) -> tuple[float, Floats]:
+            margins = signs * self._log_odds(point * scale)
+            slopes = transposed @ (signs * expit(margins)).astype(np.float32)
+            value = np.logaddexp(0, margins).sum() + (stiffness * point**2).sum() / 2
+            return value, slopes * scale + stiffness * point
+
+        point = np.divide(start, scale, out=np.zeros(len(start)), where=scale > 0)
+        weights: Floats = minimize(loss, point, jac=True, method="L-BFGS-B", options=_LBFGS).x
+        return weights * scale
+
+    def importance(self, setting: Setting, weights: Floats) -> Floats:
+        """Return about how much log-likelihood each rule is worth. The base rate is priceless."""
+        probability = expit(self._log_odds(weights))
+        curvature = self._squares.T @ (probability * (1 - probability)).astype(np.float32)
+        worth = weights**2 * (curvature / 2 + 1 / np.maximum(self._spread(setting), 1e-9) ** 2)
+        return np.where(self.candidates.family == Family.BASE, np.inf, worth)
+
+    def finished(self, weights: Floats) -> Floats:
+        """Return fitted weights as a model holds them: with the base rate, and with exclusions.
+
+        Relations that never share a pair with this one each get too little evidence for a firm
+        negative weight. Together they have plenty. The chance of an exception is judged by how
+        many relations share just one pair with it, as Good and Turing would.
+        """
+        rules = self.candidates.rules
+        seen = self._features.T @ self._is_fact.astype(np.float32)
+        mistakes = expit(self._log_odds(weights)) * ~self._is_fact
+        expected = self._features.T @ mistakes.astype(np.float32)
+        final: Floats = weights + self._base_rate * rules.is_base
+        direct = np.flatnonzero(self.candidates.family == Family.DIRECT)
+        directions = np.array([rules.paths[rule][0] % 2 for rule in direct])
+        for group in (direct[directions == 0], direct[directions == 1]):
+            excluded = group[seen[group] == 0]
+            ratio = ((seen[group] == 1).sum() + 0.02) / (expected[excluded].sum() + 0.02)
+            final[excluded] += min(0, np.log(ratio))
+        return final
+
+    def _log_odds(self, weights: Floats) -> Floats:
+        scores: Floats = self._features @ weights.astype(np.float32) + self._offsets
+        return scores
+
+    def _spread(self, setting: Setting) -> Floats:
+        """Return the prior standard deviation of each weight."""
+        spreads = [
+            _FIXED_SPREAD.get(family) or setting.sway(family) / self._dilution[family]
+            for family in Family
+        ]
+        return np.array(spreads)[self.candidates.family]
