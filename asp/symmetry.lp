@@ -17,17 +17,15 @@
 #defined link/3.
 
 % Switches, which the caller sets by assumption.
-{ asked; sorted; ascends(1..links) }.
+{ sorted; ascends(1..links) }.
 
 
 %%% Naming the statement's objects
 
-{ names(Variable, Object) : slot(Object), Object <= named + Variable } = 1 :-
-    asked,
-    variable(Variable).
+{ names(Variable, Object) : slot(Object), Object <= named + Variable } = 1 :- variable(Variable).
 :- names(_, Object), not object(Object).
-:- names(Variable, Object), Object > named + 1, not names(Earlier, Object - 1) : variable(Earlier),
-    Earlier < Variable.
+:- names(Variable, Object), Object > named + 1,
+   not names(Earlier, Object - 1) : Earlier = 1..Variable - 1.
 
 free(Object) :- object(Object), Object > named, not names(_, Object).
 

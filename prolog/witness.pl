@@ -95,6 +95,7 @@ core(aggregate_all(count, Goal, Count), Outside) -->
     { core(Goal, Outside-Count, Goals, []), shared(Goal, Outside-Count, Shared) },
     [wait(Shared, count(Goals, Count))].
 core(A = B, _) --> !, [equal(A, B)].
+core(A \= B, _) --> !, [wait(A-B, none([equal(A, B)]))].
 core(Result is Expression, _) --> !, [wait(Expression, result(Result, Expression))].
 core(Goal, _) -->
     { Goal =.. [Operator, A, B], memberchk(Operator, [<, >, =<, >=, =:=, =\=]) },
@@ -111,9 +112,8 @@ means(not(Goal), \+ Goal).
 means(false, \+ true).
 means(fail, \+ true).
 means(A == B, A = B).
-means(A \= B, \+ A = B).
-means(A \== B, \+ A = B).
-means(dif(A, B), \+ A = B).
+means(A \== B, A \= B).
+means(dif(A, B), A \= B).
 means(member(_, []), false).
 means(member(Item, [First|Rest]), ( Item = First ; member(Item, Rest) )).
 

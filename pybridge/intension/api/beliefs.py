@@ -48,7 +48,9 @@ def load_beliefs(source: Source, run: Mapping[str, Any] | None = None, **options
         case ConceptBeliefs() | TheoryBeliefs():
             beliefs = source
         case Result():
-            beliefs = _from_model(getattr(source, "model", None))
+            beliefs = _from_model(
+                getattr(source, "model", None) or getattr(source, "posterior", None)
+            )
         case [Hypothesis(), *_]:
             beliefs = TheoryBeliefs(tuple(each for each in source if isinstance(each, Hypothesis)))
         case [Clause(), *_]:
@@ -76,6 +78,10 @@ def _from_file(file: PrologFile, options: dict[str, Any]) -> Beliefs:
         _refuse(options, "a saved model")
         return _from_model(model)
     _refuse(options, "a saved model")
+    if file.kind == "clusters":
+        from intension.files.cluster_model import load_posterior
+
+        return _from_model(load_posterior(file))
     from intension.files.theory_model import load_theory
 
     beliefs = _from_model(load_theory(file))
@@ -90,6 +96,11 @@ def _from_model(model: object) -> Beliefs:
     if isinstance(model, SavedTheory):
         shared = (*model.background, *model.constraints)
         return TheoryBeliefs(model.hypotheses, shared, model.observed)
+    from intension.clusters.posterior import Posterior
+    from intension.modal.cluster_reading import cluster_beliefs
+
+    if isinstance(model, Posterior):
+        return cluster_beliefs(model)
     raise InputError("this result holds no model", mend="give the result of a `learn`")
 
 

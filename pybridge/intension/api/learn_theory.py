@@ -13,6 +13,7 @@ from intension.logic.clauses import as_goal
 from intension.logic.printer import format_term
 from intension.logic.reader import parse_term
 from intension.logic.terms import Struct, Term, is_ground
+from intension.modal.propose import propose_constraints
 from intension.runtime.deadline import anytime
 from intension.runtime.paths import FilePath
 from intension.runtime.progress import Progress
@@ -69,6 +70,7 @@ def learn_theory(
         result = _learn(problem, queries, effort, output)
         if likelihood is None and problem.likelihood == "sampled":
             result = _beside_complete(result, queries, effort)
+        result = _with_constraints(result, effort)
     if output is not None:
         result.save(output)
     return result
@@ -118,6 +120,16 @@ def _beside_complete(
         return result
     complete = _learn(replace(scorer.problem, likelihood="complete"), queries, effort, None)
     return replace(result, lawless=lawless, complete=complete)
+
+
+def _with_constraints(result: TheoryResult, effort: Effort) -> TheoryResult:
+    """Add the constraints that the best theory's facts support, unless they are no finite table."""
+    problem, best = result.scorer.problem, result.best.clauses
+    if problem.prover is not None:
+        return result
+    clauses = (*best, *problem.background)
+    proposed = propose_constraints(result.scorer.model(best), clauses, effort.deadline)
+    return replace(result, constraints=proposed)
 
 
 def _queries(given: Iterable[str | Struct], problem: Problem) -> dict[str, Struct]:

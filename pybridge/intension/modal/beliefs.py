@@ -13,7 +13,10 @@ from intension.logic.terms import ListTerm, Predicate, Struct, Term, is_ground, 
 from intension.modal.formulas import called_by
 from intension.modal.program import DIMENSION, IMPOSSIBLE, OBJECT, OTHER, VALUE, Theory
 
-__all__ = ["Beliefs", "ConceptBeliefs", "TheoryBeliefs", "about_concept_worlds"]
+__all__ = ["NEARLY_ALWAYS", "Beliefs", "ConceptBeliefs", "TheoryBeliefs", "about_concept_worlds"]
+
+#: How sure a probabilistic model must be of something for it to be read as a law.
+NEARLY_ALWAYS = 0.9
 
 _VARIES = Predicate("varies", 1)
 
@@ -55,6 +58,7 @@ class TheoryBeliefs:
     known: tuple[Predicate, ...] = ()
     #: Where these laws are one reading of a probabilistic model: that reading, in words.
     reading: str = ""
+    essences: Mapping[Term, Clause] = field(default_factory=dict)
     #: For error messages: where the clauses stand in their file.
     lines: Mapping[Clause, int] = field(default_factory=dict)
 
@@ -101,7 +105,7 @@ class TheoryBeliefs:
             clause for clause in clauses if _is_fact(clause) and clause.head.predicate in fixed
         ]
         empty = fixed - {clause.head.predicate for clause in laws}
-        return Theory(tuple(dict.fromkeys(laws)), varying, None, empty, self.lines)
+        return Theory(tuple(dict.fromkeys(laws)), varying, None, empty, self.essences, self.lines)
 
     def _declared(self, clause: Clause) -> list[Predicate]:
         items: list[Term] = []

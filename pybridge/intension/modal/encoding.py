@@ -23,9 +23,8 @@ from intension.modal.formulas import (
 from intension.modal.program import Law, Program, exception_of
 from intension.modal.ranges import Range
 
-__all__ = ["ASKED", "SORTED", "Encoding", "World", "kept", "value_codes"]
+__all__ = ["SORTED", "Encoding", "World", "kept", "value_codes"]
 
-ASKED = Struct("asked")
 SORTED = Struct("sorted")
 
 
@@ -82,25 +81,35 @@ class Encoding(Compiler):
             "links": len(self.links),
         }
         settings = [f"--const={name}={value}" for name, value in constants.items()]
+        # With choice rules translated away, clingo 5.8 was seen to refute a program wrongly after `restrict`.
+        settings.append("--trans-ext=no")
         return Solver(["objects", world, *encodings], self.text, [*settings, *options])
 
     def sized(self, sizes: range) -> list[Assumption]:
         """Return the assumptions that keep a world's size within `sizes`."""
         return [(struct("object", sizes[0]), True), (struct("object", sizes[-1] + 1), False)]
 
-    def add_named_goal(self, goal: Law) -> None:
-        """Make a goal hold when `ASKED`, of the objects that `asp/symmetry.lp` names for it."""
+    def asking(self, goal: int | None) -> list[Assumption]:
+        """Return the assumptions that make one of the goals true, or leave them all open."""
+        return [(struct("asked", each), each == goal) for each in range(len(self.program.goals))]
+
+    def add_goals(self) -> None:
+        """Make each goal hold when asked, of the objects that `asp/symmetry.lp` names for it."""
+        for number, goal in enumerate(self.program.goals):
+            self._add_goal(goal, f"asked({number})")
+
+    def _add_goal(self, goal: Law, asked: str) -> None:
         scope = self.ranges[goal]
         outermost, parts = hoisted(goal.body)
         for part in list(parts):
             if isinstance(part, Atom) and self.program.cycle_of(part.predicate):
                 parts.append(self._add_induction(part, outermost, parts, scope))
         named = [each for each in outermost if scope[each] == Range(True)]
-        self.rules.append(f"variable(1..{len(named)}).")
+        self.rules += [f"{{ {asked} }}.", f"variable(1..{len(named)}) :- {asked}."]
         rest = some([each for each in outermost if each not in named], both(parts))
         for part in conjuncts(rest):
             names = [f"names({named.index(v) + 1},{self.term(v)})" for v in free_variables(part)]
-            self.add_rule("", ["asked", *names, self.literal(negation(part), scope)])
+            self.add_rule("", [asked, *names, self.literal(negation(part), scope)])
 
     def _add_induction(
         self, atom: Atom, outermost: list[Var], parts: list[Formula], scope: dict[Var, Range]
@@ -113,7 +122,7 @@ class Encoding(Compiler):
         """
         recursive = atom.predicate
         solved, earlier, first = (
-            Predicate(f"${role} {len(parts)}", recursive.arity)
+            Predicate(f"${role} {len(self.rules)}", recursive.arity)
             for role in ("solved", "earlier", "first")
         )
         solution = some([each for each in outermost if each not in atom.args], both(parts))

@@ -17,7 +17,7 @@ from intension.concepts.worlds import random_worlds
 from intension.errors import InputError, LimitError
 from intension.logic.asp import Solver
 from intension.logic.terms import Predicate, Term, Var, conjunction, struct
-from intension.modal.encoding import ASKED, SORTED, Encoding, World
+from intension.modal.encoding import SORTED, Encoding, World
 from intension.modal.program import Program, Theory
 from intension.runtime.deadline import Deadline
 
@@ -58,7 +58,7 @@ class WorldSet:
             cause = f"the laws name {self._encoding.named} objects, and a world holds only {size}"
             raise InputError(cause, mend="ask for larger worlds")
         unordered = theory.universe is not None and not theory.universe.ordered
-        self._given = [(SORTED, unordered), (ASKED, False)]
+        self._given = [(SORTED, unordered)]
 
     def each(self, deadline: Deadline) -> Iterator[World]:
         """Yield every world once, as clingo finds it. Raises `LimitError` at the deadline."""

@@ -22,6 +22,8 @@ MAX_CONCEPTS = 6
 
 _BATCH = 1 << 16
 _FIRST_BATCH = 1 << 11
+#: So few choices make one batch, and so an exact answer.
+_FEW = 1 << 14
 #: Choices are listed in bands of this width in log probability.
 _BAND = 1.0
 _ROUNDING = 1e-9
@@ -65,7 +67,8 @@ class Joint:
         high = max(sum(weights[0] for _, weights in lists) for _, lists in patterns) + _ROUNDING
         lowest = min(sum(weights[-1] for _, weights in lists) for _, lists in patterns) - _ROUNDING
         held: list[_Choices] = []
-        wanted = _FIRST_BATCH
+        total = math.prod(len(self.candidates(concept)) for concept in range(len(self._own)))
+        wanted = _FIRST_BATCH if total > _FEW else _BATCH
         while high > lowest:
             low = high - _BAND * max(1, (high - lowest) / 200)
             for blocks, lists in patterns:

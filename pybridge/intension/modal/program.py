@@ -9,7 +9,7 @@ from intension.concepts.domain import Domain, Universe
 from intension.errors import InputError
 from intension.logic.clauses import Clause
 from intension.logic.reader import located
-from intension.logic.terms import Predicate, Term, Var, conjunction, variables
+from intension.logic.terms import Predicate, Term, Var, conjunction, subterms, variables
 from intension.modal.formulas import (
     CHAIN,
     All,
@@ -57,6 +57,8 @@ class Theory:
     universe: Universe | None = None
     #: Predicates that exist but have no clause and do not vary, and so are always false.
     empty: frozenset[Predicate] = frozenset()
+    #: For some constants: a constraint that holds only where a statement names the constant.
+    essences: Mapping[Term, Clause] = field(default_factory=dict, compare=False)
     #: For error messages: where clauses stand in their file.
     lines: Mapping[Clause, int] = field(default_factory=dict, compare=False)
 
@@ -106,7 +108,9 @@ class Program:
             for number, goal in enumerate(goals)
         ]
         self._clauses: dict[Predicate, list[Clause]] = {}
-        for clause in theory.clauses:
+        mentioned = dict.fromkeys(part for goal in goals for part in subterms(goal))
+        essences = [theory.essences[each] for each in mentioned if each in theory.essences]
+        for clause in (*theory.clauses, *essences):
             self._clauses.setdefault(_defined_by(clause), []).append(clause)
         self.constraints = [self._read(clause) for clause in self._clauses.get(IMPOSSIBLE, ())]
         #: Each predicate that matters, apart from the built-in ones, with its laws.

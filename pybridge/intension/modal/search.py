@@ -6,7 +6,7 @@ from itertools import pairwise
 from intension.logic.asp import Assumption, Verdict
 from intension.logic.clauses import Clause
 from intension.logic.terms import struct
-from intension.modal.encoding import ASKED, SORTED, Encoding, World, kept
+from intension.modal.encoding import SORTED, Encoding, World, kept
 from intension.modal.program import Law, Program
 from intension.runtime.deadline import Deadline
 
@@ -18,7 +18,7 @@ _CYCLE_CONFLICTS = 100
 
 
 class Search:
-    """One grounding of a program's first goal, which answers for any sizes within `sizes`.
+    """One grounding of a program's goals, which answers for any sizes within `sizes`.
 
     The laws in `optional` can be set aside, as `Encoding` describes.
     """
@@ -29,20 +29,22 @@ class Search:
         self._deadline = deadline
         self._optional = optional
         self._encoding = Encoding(program, sizes, optional)
-        self._encoding.add_named_goal(program.goals[0])
+        self._encoding.add_goals()
         if program.theory.universe is None:
             recursive = [each for each in program.definitions if program.cycle_of(each)]
             self._encoding.add_marks(dict.fromkeys([*recursive, *program.varying]))
         self._solver = self._encoding.solver("symmetry", options=["--opt-strategy=usc"])
 
-    def decide(self, sizes: range, laws: Sequence[Law] = ()) -> Verdict:
+    def decide(self, sizes: range, laws: Sequence[Law] = (), goal: int = 0) -> Verdict:
         """Return whether some world of these sizes is a witness, with only these optional laws."""
         given = self._given(sizes, laws)
-        verdict = self._solver.decide([*given, *self._asking([])], self._deadline, _QUICK_CONFLICTS)
+        verdict = self._solver.decide(
+            [*given, *self._asking(goal)], self._deadline, _QUICK_CONFLICTS
+        )
         if verdict.satisfiable is not None:
             return verdict
         acyclic, reasons = self._acyclic_links(given, sizes[-1])
-        verdict = self._solver.decide([*given, *self._asking(acyclic)], self._deadline)
+        verdict = self._solver.decide([*given, *self._asking(goal, acyclic)], self._deadline)
         return verdict._replace(core=[*verdict.core, *reasons])
 
     def responsible(self, refuted: Verdict) -> tuple[tuple[Clause, ...], bool]:
@@ -72,7 +74,7 @@ class Search:
                 break
         if self._encoding.program.theory.universe or not world.facts:
             return world, True
-        given = [*self._given(range(world.size, world.size + 1), laws), *self._asking([])]
+        given = [*self._given(range(world.size, world.size + 1), laws), *self._asking(0)]
         for model in self._solver.models(given, self._deadline):
             world = self._encoding.world(model.atoms)
         return world, self._solver.finished
@@ -84,10 +86,10 @@ class Search:
         keeping = [kept(number, law in laws) for number, law in enumerate(self._optional)]
         return [*keeping, *self._encoding.sized(sizes)]
 
-    def _asking(self, acyclic: Sequence[int], asked: bool = True) -> list[Assumption]:
+    def _asking(self, goal: int | None, acyclic: Sequence[int] = ()) -> list[Assumption]:
         links = range(1, len(self._encoding.links) + 1)
         ascending = [(struct("ascends", link), link in acyclic) for link in links]
-        return [(ASKED, asked), (SORTED, asked), *ascending]
+        return [*self._encoding.asking(goal), (SORTED, goal is not None), *ascending]
 
     def _acyclic_links(
         self, given: Sequence[Assumption], size: int
@@ -100,7 +102,7 @@ class Search:
         reasons: list[Assumption] = []
         unnamed = list(range(self._encoding.named + 1, size + 1))
         for link in range(len(self._encoding.links), 0, -1):
-            asking = [*given, *self._asking([*acyclic, link], asked=False)]
+            asking = [*given, *self._asking(None, [*acyclic, link])]
             used: list[Assumption] = []
             for length in range(2, len(unnamed) + 1):
                 steps = pairwise([*unnamed[:length], unnamed[0]])

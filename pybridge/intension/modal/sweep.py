@@ -20,7 +20,7 @@ from intension.errors import IntensionError
 from intension.logic.asp import Assumption
 from intension.logic.clauses import Clause
 from intension.logic.terms import Predicate, Term, struct
-from intension.modal.encoding import ASKED, SORTED, Encoding, value_codes
+from intension.modal.encoding import SORTED, Encoding, value_codes
 from intension.modal.joint import Batch, Joint
 from intension.modal.program import Law, Program, Theory
 from intension.modal.screen import Screen
@@ -56,7 +56,7 @@ class Sweep:
         self._joint = Joint(model, concepts)
         self._random = np.random.default_rng(seed)
         self._encoding = self._encode(goals, sizes)
-        self._solver = self._encoding.solver("symmetry", "hypotheses", options=["--sign-def=rnd"])
+        self._solver = self._encoding.solver("symmetry", "hypotheses")
         self._screens: dict[range, list[Screen]] = {}
         self._literals = np.zeros((len(concepts), len(self._joint.space)), np.int32)
 
@@ -75,8 +75,7 @@ class Sweep:
         given = [
             *self._encoding.sized(sizes),
             (SORTED, True),
-            (ASKED, False),
-            (struct("goal", goal), True),
+            *self._encoding.asking(goal),
         ]
         if sizes not in self._screens:
             self._screens[sizes] = [
@@ -170,8 +169,7 @@ class Sweep:
         theory = replace(self._theory, clauses=(*self._theory.clauses, *factors))
         program = Program(theory, goals, also=[factor.head.predicate for factor in factors])
         encoding = Encoding(program, sizes)
-        for number, goal in enumerate(program.goals):
-            encoding.add_rule(f"goal({number})", encoding.body(goal.body, encoding.ranges[goal]))
+        encoding.add_goals()
         for number, factor in enumerate(factors):
             encoding.add_rule(f"factor({number},O)", [encoding.atom(factor.head.predicate, ["O"])])
         for rule, conjuncts in enumerate(space.conjuncts.tolist()):
