@@ -67,7 +67,8 @@ def tally(space: Space, domain: Domain, source: Source) -> NDArray[np.int64]:
     more_than = np.zeros((len(space), evaluator.width), np.uint64)
     scratch = np.empty((evaluator.width, _TILE_WORDS), np.uint64)
     add_at_least(evaluator.each(space.factors), space.conjuncts, scratch, more_than)
-    return -np.diff(more_than.astype(np.int64), prepend=evaluator.count, append=0)
+    steps = np.diff(more_than.astype(np.int64), prepend=evaluator.count, append=0)
+    return np.asarray(-steps, np.int64)
 
 
 def count_worlds(rule: Formula, universe: Universe, size: int) -> list[int]:

@@ -53,4 +53,4 @@ class ConceptData:
 
     @property
     def largest_world(self) -> int:
-        return max(seen.worlds.shape[1] for seen in self.concepts.values())
+        return max(int(seen.worlds.shape[1]) for seen in self.concepts.values())

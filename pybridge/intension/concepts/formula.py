@@ -163,11 +163,12 @@ def restriction(
                 return right
         return None
 
-    conclusion = None
+    conclusion: Formula | None = None
     if connective == "implies":
         if not (isinstance(body, Join) and body.connective == "implies"):
             return [], body
-        body, conclusion = body.left, body.right
+        conclusion = body.right
+        body = body.left
     tests = operands(body, "and")
     others = [other for test in tests if (other := excluded(test))]
     rest = [test for test in tests if not excluded(test)]

@@ -14,9 +14,10 @@ from numpy.typing import NDArray
 from intension.concepts.domain import Domain
 from intension.concepts.encoding import as_formula, as_variables, domain_term
 from intension.concepts.formula import Formula, Variable, holes
+from intension.concepts.rules import check_comparisons
 from intension.errors import InputError
 from intension.logic import prolog
-from intension.logic.reader import Sentence
+from intension.logic.reader import Sentence, located
 from intension.logic.terms import ListTerm, Struct, Term
 
 __all__ = ["DEFAULT_DECAY", "Grammar", "Production", "ground_grammar"]
@@ -96,7 +97,9 @@ def ground_grammar(name: str, sentences: Sequence[Sentence], domain: Domain) -> 
         match entry:
             case Struct(_, (str(nonterminal), ListTerm() as scope, ListTerm(instances))):
                 scopes[nonterminal] = as_variables(scope)
-                productions += [_production(nonterminal, instance) for instance in instances]
+                productions += [
+                    _production(nonterminal, instance, domain) for instance in instances
+                ]
     start = next(iter(scopes))
     usable = _productive([each for each in dict.fromkeys(productions) if each.weight > 0])
     if all(production.nonterminal != start for production in usable):
@@ -124,7 +127,7 @@ def _settings(sentences: Sequence[Sentence]) -> tuple[Literal["length", "grammar
     return prior, conjuncts
 
 
-def _production(nonterminal: str, instance: Term) -> Production:
+def _production(nonterminal: str, instance: Term, domain: Domain) -> Production:
     name, line, template, options = cast(Struct, instance).args
     weight, symbols = 1.0, 1
     for option in options.items if isinstance(options, ListTerm) else [None]:
@@ -138,7 +141,10 @@ def _production(nonterminal: str, instance: Term) -> Production:
                 raise InputError(cause, line=cast(int, line))
     if not isinstance(name, str):
         raise InputError("a production's name must be an atom", line=cast(int, line))
-    return Production(name, nonterminal, as_formula(template), weight, symbols)
+    formula = as_formula(template)
+    with located(None, cast(int, line)):
+        check_comparisons(formula, domain)
+    return Production(name, nonterminal, formula, weight, symbols)
 
 
 def _productive(productions: Sequence[Production]) -> tuple[Production, ...]:

@@ -180,7 +180,7 @@ def _shortest(truths: Bits, factors: _Derivations, most: int) -> tuple[NDArray[n
         if size < most:
             # The survivors are in order of their last factor, so those to extend are a prefix.
             counts = np.searchsorted(survivors[:, -1], usable)
-            _check_candidates(counts.sum(), factors)
+            _check_candidates(int(counts.sum()), factors)
             fresh = np.concatenate([survivors[:count] for count in counts])
             fresh[:, size:] = np.repeat(usable, counts)[:, np.newaxis]
     return kept, hashes

@@ -57,4 +57,4 @@ class ConceptModel:
             np.einsum("r,rws->ws", probability, rules.labels(self.universe.domain, batch))
             for batch in np.split(worlds, range(step, len(worlds), step))
         ]
-        return np.minimum(np.concatenate(batches), 1.0)
+        return np.asarray(np.minimum(np.concatenate(batches), 1.0))

@@ -7,13 +7,13 @@ from numpy.typing import NDArray
 
 from intension.concepts.domain import Domain
 from intension.concepts.encoding import as_formula, as_term, domain_term
-from intension.concepts.formula import CONNECTIVES, Compare, Formula, Value, walk
+from intension.concepts.formula import CONNECTIVES, Compare, Formula, Value, Variable, walk
 from intension.errors import InputError
 from intension.logic import prolog
 from intension.logic.clauses import Clause
 from intension.logic.terms import Struct, Var, struct
 
-__all__ = ["head_formulas", "prolog_labels", "rule_formula"]
+__all__ = ["check_comparisons", "head_formulas", "prolog_labels", "rule_formula"]
 
 
 def rule_formula(name: str, clauses: Sequence[Clause], domain: Domain) -> Formula:
@@ -37,7 +37,7 @@ def head_formulas(
     )
     formulas = [as_formula(prolog.decode(data)) for data in encoded]
     for formula in formulas:
-        _check_orders(formula, domain)
+        check_comparisons(formula, domain)
     return formulas
 
 
@@ -54,11 +54,18 @@ def prolog_labels(rule: Formula, domain: Domain, world: NDArray[np.int16]) -> li
     return list(map(bool, labels))
 
 
-def _check_orders(formula: Formula, domain: Domain) -> None:
+def check_comparisons(formula: Formula, domain: Domain) -> None:
+    """Raises `InputError` for an order on what has none, or an object compared with a value."""
     for node in walk(formula):
-        if isinstance(node, Compare) and node.operator not in ("=", "\\="):
-            for side in node.left, node.right:
-                name = side.dimension if isinstance(side, Value) else None
-                if isinstance(name, str) and not domain[name].ordered:
-                    cause = f"a rule uses {node.operator} on {name}, whose values have no order"
-                    raise InputError(cause, mend=f"give one, as in --dimension '{name}=a<b<c'")
+        if not isinstance(node, Compare):
+            continue
+        sides, orders = (node.left, node.right), node.operator not in ("=", "\\=")
+        objects = sum(isinstance(side, Variable) and side.sort == "object" for side in sides)
+        if objects == 1 or (objects and orders):
+            cause = "an object can only be the same as another object, or differ from it"
+            raise InputError(cause, mend="compare its values instead")
+        for side in sides:
+            name = side.dimension if isinstance(side, Value) else None
+            if orders and isinstance(name, str) and not domain[name].ordered:
+                cause = f"a rule uses {node.operator} on {name}, whose values have no order"
+                raise InputError(cause, mend=f"give one, as in --dimension '{name}=a<b<c'")

@@ -100,6 +100,8 @@ def _logic(formula: Formula, names: _Names) -> str:
             return "true" if value else "false"
         case Compare(operator, left, right):
             return f"{_logic_term(left, names)} {_SIGNS[operator]} {_logic_term(right, names)}"
+        case Not(Compare("=", left, right)):
+            return _logic(Compare("\\=", left, right), names)
         case Not(body):
             text = _logic(body, names)
             return f"¬{text}" if isinstance(body, Quantify | Not | Truth) else f"¬({text})"
@@ -113,13 +115,16 @@ def _logic(formula: Formula, names: _Names) -> str:
         case Quantify(quantifier, variable):
             inner = _bind(variable, names)
             others, rest = _split(formula)
-            binder = f"{'∃' if quantifier == 'exists' else '∀'}{inner[variable]}"
-            if others:
-                binder += "≠" + ",".join(inner[other] for other in others)
+            binder = ("∃" if quantifier == "exists" else "∀") + _binder(variable, others, inner)
             if rest is None:
                 return binder
             return f"{binder}{' ' if isinstance(rest, Quantify) else ': '}{_logic(rest, inner)}"
     return f"<{formula.nonterminal}>"
+
+
+def _binder(variable: Variable, others: list[Variable], names: _Names) -> str:
+    excluded = ",".join(names[other] for other in others)
+    return f"{names[variable]}≠{excluded}" if others else names[variable]
 
 
 def _unnegated(formula: Formula) -> Formula:
@@ -132,6 +137,11 @@ def _logic_term(term: Term, names: _Names) -> str:
             return names[term]
         case Value(variable, dimension):
             return f"{_logic_term(dimension, names)}({names[variable]})"
+        case Count((variable,), body):
+            inner = _bind(variable, names)
+            others, rest = restriction(variable, body, "and")
+            condition = f": {_logic(rest, inner)}" if rest else ""
+            return f"#{{{_binder(variable, others, inner)}{condition}}}"
         case Count(variables, body):
             for variable in variables:
                 names = _bind(variable, names)
@@ -150,8 +160,8 @@ def _sentence(formula: Formula, names: _Names) -> str:
             return f"{_noun(left, names)} {_VERBS[operator]} {_noun(right, names)}"
         case Not(Compare("=", left, right)):
             return _sentence(Compare("\\=", left, right), names)
-        case Not(Quantify("exists", variable) as inner) if variable.sort == "object":
-            return _about("no", variable, *_split(inner), names)
+        case Not(Quantify("exists", variable) as denied) if variable.sort == "object":
+            return _about("no", variable, *_split(denied), names)
         case Not(body):
             return f"it is false that {_enclosed(body, names)}"
         case Join(connective):
