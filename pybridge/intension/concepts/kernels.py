@@ -5,13 +5,11 @@
 the processor's cache, and are kept plain so that the compiler vectorises them.
 """
 
-from typing import Any
 
 import numpy as np
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from intension.runtime.jit import inlined, kernel
+from intension.runtime.jit import inlined, kernel, popcount
 
 __all__ = ["add_at_least", "add_signatures", "add_weights", "mark_new_patterns"]
 
@@ -19,11 +17,6 @@ type _Bits = NDArray[np.uint64]
 
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 _ONE, _HALF = np.uint64(1), np.uint64(32)
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _popcount(_: Any, word: Any) -> Any:
-    return word(word), lambda context, builder, signature, words: builder.ctpop(*words)
 
 
 @inlined
@@ -67,7 +60,7 @@ def add_at_least(
             for k in range(slots):
                 row, total = scratch[k], np.uint64(0)
                 for word in range(span):
-                    total += _popcount(row[word])
+                    total += popcount(row[word])
                 totals[rule, k] += total
 
 
@@ -119,7 +112,7 @@ def add_weights(chosen: _Bits, weights: NDArray[np.float64], sums: NDArray[np.fl
         for word in range(chosen.shape[1]):
             bits = chosen[row, word]
             while bits:
-                weight = weights[64 * word + np.int64(_popcount(~bits & (bits - _ONE)))]
+                weight = weights[64 * word + np.int64(popcount(~bits & (bits - _ONE)))]
                 sums[row, 0] += weight
                 sums[row, 1] += weight * weight
                 bits &= bits - _ONE

@@ -12,11 +12,11 @@ import numpy as np
 from numba.core import serialize
 from numba.core.compiler import CompileResult
 from numba.core.runtime import rtsys
-from numba.extending import is_jitted
+from numba.extending import intrinsic, is_jitted
 
 from intension.runtime import cache
 
-__all__ = ["bare", "bare_kernel", "inlined", "kernel"]
+__all__ = ["bare", "bare_kernel", "inlined", "kernel", "popcount"]
 
 
 def kernel[Function: Callable[..., Any]](function: Function) -> Function:
@@ -43,6 +43,12 @@ def bare[Function: Callable[..., Any]](function: Function) -> Function:
     """Mark a function that only bare kernels call."""
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
     return cast(Function, numba.njit(function, error_model="numpy", **options))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def popcount(_: Any, word: Any) -> Any:
+    """Count the set bits of an integer, inside a kernel."""
+    return word(word), lambda context, builder, signature, words: builder.ctpop(*words)
 
 
 class _MachineCodeCache:
