@@ -2,7 +2,9 @@
 
 import textwrap
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple, TypeGuard
 
 from intension.errors import InputError
 from intension.logic.clauses import Clause
@@ -12,10 +14,11 @@ from intension.logic.terms import Struct, Term, struct
 from intension.runtime.disk import write_atomically
 from intension.runtime.paths import FilePath
 
-__all__ = ["FORMAT_VERSION", "PrologFile", "Section", "model_text", "read_prolog", "write_model"]
+__all__ = ["FORMAT_VERSION", "PrologFile", "Section", "is_prolog_path", "model_text", "read_prolog", "write_model"]
 
 FORMAT_VERSION = 1
 
+_SUFFIXES = (".pl", ".pro", ".prolog", ".lp", ".dl")
 _MARK = "intension_model"
 _KINDS = ("concept", "theory", "clusters", "rules")
 
@@ -58,6 +61,11 @@ def model_text(kind: str, title: str, sections: Sequence[Section]) -> str:
 def write_model(path: FilePath, kind: str, title: str, sections: Sequence[Section]) -> None:
     """Save a model atomically."""
     write_atomically(path, model_text(kind, title, sections))
+
+
+def is_prolog_path(source: object) -> TypeGuard[FilePath]:
+    """Return whether this is the name of a Prolog file, rather than a table or data in memory."""
+    return isinstance(source, str | PathLike) and Path(source).suffix.lower() in _SUFFIXES
 
 
 def read_prolog(path: FilePath) -> PrologFile:
