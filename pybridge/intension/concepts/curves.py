@@ -33,7 +33,8 @@ type LogCounts = Mapping[int, NDArray[np.float32]]
 
 #: A search follows every so many worlds, or a quarter as many again as it has seen if that is more.
 _SEARCH_EVERY = 4
-_BUDGET = Budget(patience=3, finds=20)
+#: Curves are compared row by row, so no seed may change them: the random run is only a check.
+_BUDGET = Budget(patience=5, finds=30, adopt_below=0)
 _CHUNK_CELLS = 1 << 18
 #: Weights further below the best are zero to single precision, and slow to compute with.
 _DEPTH = 60.0

@@ -1,15 +1,16 @@
 """Searches past the end of a library for the long rules that labels call for.
 
-A run keeps a frontier of promising rules. At each step it draws how harshly to treat errors, takes
-the best rule by that standard, and scores all its neighbours. Lenient steps follow short rules that
-are nearly right, and harsh ones repair them. Runs draw independently, so comparing their posteriors
-shows how much the answer owes to chance.
+A run keeps a frontier of promising rules. At each step it decides how harshly to treat errors,
+takes the best rule by that standard, and scores all its neighbours. Lenient steps follow short
+rules that are nearly right, and harsh ones repair them.
+
+The answer comes from a run with a fixed schedule of harshness. A second, independent run draws its
+schedule at random, and the overlap of their posteriors shows how much the answer owes to luck.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -36,16 +37,20 @@ _EXAMINED, _KEPT = 400, 30
 #: Limits on a run, and on the productions in a rule that it edits. Labels that follow no rule, or
 #: weights that reward length, would otherwise draw it on without end.
 _MOST_STEPS, _MOST_PRODUCTIONS = 100, 40
+#: Multiples of this, modulo 1, cover the unit interval evenly however few are taken.
+_GOLDEN = (5**0.5 - 1) / 2
+_ROUNDING = 1e-6
 
 
 class Budget(NamedTuple):
     """How long to search, in steps, so that results never depend on the clock."""
 
-    runs: int = 2
     #: A run ends after this many steps without a better rule.
-    patience: int = 16
+    patience: int = 20
     #: The most rules that a run reports.
     finds: int = 150
+    #: Below this agreement the random run's rules join the answer, which then depends on the seed.
+    adopt_below: float = 0.5
 
 
 class Find(NamedTuple):
@@ -86,22 +91,25 @@ class Search:
     def explore(
         self, misfit: Misfit, budget: Budget, seed: Sequence[int], deadline: Deadline
     ) -> float:
-        """Add to `finds`, and return the share of the posterior on which all runs agree."""
+        """Add to `finds`, and return the share of the posterior on which the two runs agree."""
         misfits = misfit(self.rules.truth)
         scores = self.rules.log_weights - misfits
         if scores.max() > self._edge + _MARGIN or not misfit.typical:
             return 1.0
         leads = self._first_leads(misfit, misfits)
+        rng = np.random.default_rng(seed)
         outcomes = []
-        for number in range(budget.runs):
+        for schedule in np.arange(1, _MOST_STEPS + 1) * _GOLDEN % 1, rng.random(_MOST_STEPS):
             run = _Run(self._neighbourhoods, misfit, leads, self._edge)
-            run.pursue(budget.patience, np.random.default_rng([*seed, number]), deadline)
+            run.pursue(schedule, budget.patience, deadline)
             self.scored += run.scored
-            outcomes.append(self._distinct(run.promising(budget.finds), misfit))
-        earlier = dict(self.finds)
-        for outcome in outcomes:
-            _keep_best(self.finds, list(outcome.values()))
-        return _agreement(scores, [earlier | outcome for outcome in outcomes], misfit)
+            found = self._distinct(run.promising(budget.finds), misfit)
+            outcomes.append(_with_best(self.finds, found))
+        answer, check = outcomes
+        agreement = _agreement(scores, answer, check, misfit)
+        adopted = check.values() if agreement < budget.adopt_below else ()
+        self.finds = _with_best(answer, adopted)
+        return agreement
 
     def ranked(self, misfit: Misfit, count: int) -> Iterator[tuple[int, Derivation, float]]:
         """The meaning, derivation and posterior of the best rules, enumerated or found."""
@@ -127,8 +135,8 @@ class Search:
             _follow(leads, alone, misfit, misfit(alone.truth), 1.0)
         return leads
 
-    def _distinct(self, derivations: Sequence[Derivation], misfit: Misfit) -> dict[int, Find]:
-        """The best of the derivations for each meaning that the library lacks."""
+    def _distinct(self, derivations: Sequence[Derivation], misfit: Misfit) -> list[Find]:
+        """Those of the derivations whose meanings the library lacks."""
         finds = []
         for derivation in derivations:
             truth, (log_weight,), _ = self._neighbourhoods.alone(derivation)
@@ -138,7 +146,7 @@ class Search:
             if misfit.behaviours(truth)[0] not in misfit.behaviours(twins):
                 mark = meaning + misfit.behaviours(truth) if twins.size else meaning
                 finds.append(Find(derivation, float(log_weight), truth, int(mark[0])))
-        return _keep_best({}, finds)
+        return finds
 
     @cached_property
     def _probes(self) -> Batches:
@@ -165,13 +173,14 @@ class _Run:
         self.scores: dict[Derivation, float] = {}
         self.scored = 0
 
-    def pursue(self, patience: int, rng: np.random.Generator, deadline: Deadline) -> None:
+    def pursue(self, schedule: NDArray[np.float64], patience: int, deadline: Deadline) -> None:
+        """Take steps whose harshness the schedule gives, from 0 for the least to 1 for the most."""
+        lenient, harsh = _harshness_range(self.misfit)
         followed: set[_Lead] = set()
         idle = 0
-        while idle < patience and len(followed) < _MOST_STEPS and not deadline.expired:
-            harshness = np.exp(rng.uniform(*np.log(_harshness_range(self.misfit))))
+        for harshness in (harsh * (lenient / harsh) ** (1 - schedule)).tolist():
             waiting = [lead for lead in self.leads.values() if lead not in followed]
-            if not waiting:
+            if not waiting or idle >= patience or deadline.expired:
                 return
             lead = max(waiting, key=lambda each: each.log_weight - harshness * each.misfit)
             followed.add(lead)
@@ -188,8 +197,10 @@ class _Run:
         self.scored += len(misfits)
         _follow(self.leads, neighbours, self.misfit, misfits, harshness)
         scores = neighbours.log_weights - misfits
-        improved = bool(scores.max() > self.best + 1e-6)
-        unlisted = (neighbours.log_weights <= self.edge + 1e-6) | (scores > self.best + 1e-6)
+        improved = bool(scores.max() > self.best + _ROUNDING)
+        unlisted = (neighbours.log_weights <= self.edge + _ROUNDING) | (
+            scores > self.best + _ROUNDING
+        )
         self.best = max(self.best, float(scores.max()))
         wanted = np.flatnonzero(unlisted & (scores > self.best - _MARGIN))
         for place in wanted[_best_places(scores[wanted], _KEPT)].tolist():
@@ -223,30 +234,30 @@ def _follow(
     firsts = np.sort(np.unique(behaviours, return_index=True)[1])[:_KEPT]
     for behaviour, place in zip(behaviours[firsts].tolist(), places[firsts].tolist(), strict=True):
         log_weight = float(rules.log_weights[place])
-        if behaviour not in leads or log_weight > leads[behaviour].log_weight + 1e-6:
+        if behaviour not in leads or log_weight > leads[behaviour].log_weight + _ROUNDING:
             derivation = rules.derive(place)
             if not leads or len(derivation.uses()) <= _MOST_PRODUCTIONS:
                 leads[behaviour] = _Lead(derivation, log_weight, float(misfits[place]))
 
 
-def _keep_best(known: dict[int, Find], finds: Sequence[Find]) -> dict[int, Find]:
+def _with_best(known: Mapping[int, Find], finds: Iterable[Find]) -> dict[int, Find]:
+    """The known rules and the finds, with the most probable one for each meaning."""
+    best = dict(known)
     for find in finds:
-        if find.meaning not in known or find.log_weight > known[find.meaning].log_weight + 1e-6:
-            known[find.meaning] = find
-    return known
+        if find.meaning not in best or find.log_weight > best[find.meaning].log_weight + _ROUNDING:
+            best[find.meaning] = find
+    return best
 
 
 def _agreement(
-    scores: NDArray[np.float64], outcomes: Sequence[dict[int, Find]], misfit: Misfit
+    scores: NDArray[np.float64], one: Mapping[int, Find], other: Mapping[int, Find], misfit: Misfit
 ) -> float:
-    """The least overlap, one minus the total variation distance, of two runs' posteriors."""
+    """The overlap of two runs' posteriors: one minus their total variation distance."""
     enumerated = scores.max() - normalised(scores).max()
-    meanings = sorted(set[int]().union(*outcomes))
+    meanings = sorted({*one, *other})
     posteriors = []
-    for finds in outcomes:
+    for finds in one, other:
         found = {mark: find.log_weight - misfit(find.truth)[0] for mark, find in finds.items()}
         logs = np.array([enumerated, *(found.get(mark, -np.inf) for mark in meanings)])
         posteriors.append(np.exp(normalised(logs)))
-    return min(
-        (float(np.minimum(*pair).sum()) for pair in combinations(posteriors, 2)), default=1.0
-    )
+    return min(1.0, float(np.min(posteriors, axis=0).sum()))

@@ -67,9 +67,10 @@ def search_space(
     enumerated = library.totals(log_weights)[library.grammar.start]
     log_total = enumerated[0] - normalised(enumerated)[0]
     symbols = np.array([production.symbols for production in library.grammar.productions])
-    uses = [rule.uses() for rule in rules.values()]
+    kept = list(dict.fromkeys(rules.values()))
+    uses = [rule.uses() for rule in kept]
     return Space.of(
-        [rule.formula(library.grammar) for rule in rules.values()],
+        [rule.formula(library.grammar) for rule in kept],
         [symbols[used].sum() for used in uses],
         [log_weights[used].sum() - log_total for used in uses],
         library.exact,
