@@ -13,7 +13,7 @@ from intension.logic.clauses import Clause
 from intension.logic.terms import Predicate, Struct, Term, Var, struct
 from intension.rules.clauses import Notation
 from intension.rules.graph import Graph
-from intension.rules.model import RuleSet, log_odds, pair_evidence
+from intension.rules.model import RuleSet, cells_of, log_odds, pair_evidence
 
 __all__ = ["Answer", "Answerer", "Reason"]
 
@@ -81,11 +81,10 @@ class Answerer:
             everyone if isinstance(fixed, Var) else everyone[[self._graph.entities.codes[fixed]]]
         )
         best, best_scores = no_rows(2), np.empty(0)
-        for block, scores in log_odds(self._graph, self._rules, given, side):
+        for block, (scores,) in log_odds(self._graph, [self._rules], given, side):
             ends = (everyone, block[:, None]) if side else (block[:, None], everyone)
             wanted = self._matches(head, tail, *ends)
-            inside = known[np.isin(known[:, side], block)]
-            wanted[block.searchsorted(inside[:, side]), inside[:, 1 - side]] = False
+            wanted[cells_of(known, block, side)] = False
             if len(best) == top:
                 wanted &= scores > best_scores[-1]
             rows, partners = wanted.nonzero()

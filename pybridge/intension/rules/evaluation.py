@@ -9,7 +9,15 @@ from scipy.special import expit, log_expit
 
 from intension.facts.tables import Rows
 from intension.rules.graph import Fact, Graph, entities_of, pairs_of
-from intension.rules.model import Floats, RuleModel, RuleSet, log_odds, pair_evidence
+from intension.rules.model import (
+    Cells,
+    Floats,
+    RuleModel,
+    RuleSet,
+    cells_of,
+    log_odds,
+    pair_evidence,
+)
 
 __all__ = ["Band", "Evaluation", "evaluate", "evaluate_model"]
 
@@ -31,6 +39,14 @@ class Band(NamedTuple):
     candidates: int
     predicted: float
     observed: float
+
+
+class Recalibration(NamedTuple):
+    """A linear map of log-odds, and the log loss that remains after it."""
+
+    slope: float
+    shift: float
+    loss: float
 
 
 class Evaluation(NamedTuple):
@@ -81,7 +97,7 @@ class Evaluation(NamedTuple):
         gaps = [abs(band.predicted - band.observed) for band in bands]
         return float(np.average(gaps, weights=[band.candidates for band in bands]))
 
-    def recalibration(self) -> tuple[float, float]:
+    def recalibration(self) -> Recalibration:
         """Return the slope and shift that turn these log-odds into well-calibrated ones.
 
         Some true candidates count as wrong, being in neither the training nor the held-out
@@ -97,8 +113,8 @@ class Evaluation(NamedTuple):
             return float(prior - (self.right * log_right + self.wrong * log_wrong).sum())
 
         bounds = [(0.1, 10), (-20, 20), (0.5, 1 - 1e-6)]
-        slope, shift, _ = minimize(loss, [1.0, 0.0, 0.9], bounds=bounds).x
-        return float(slope), float(shift)
+        best = minimize(loss, [1.0, 0.0, 0.9], bounds=bounds)
+        return Recalibration(float(best.x[0]), float(best.x[1]), float(best.fun))
 
 
 def evaluate_model(
@@ -111,36 +127,49 @@ def evaluate_model(
     graph = model.graph.widened(entities_of([*held_out, *also_true]))
     asked, true = graph.encode(held_out), graph.encode(also_true)
     parts = [
-        evaluate(graph, rules, pairs_of(asked, rules.relation), pairs_of(true, rules.relation))
+        evaluate(graph, [rules], pairs_of(asked, rules.relation), pairs_of(true, rules.relation))[0]
         for rules in model.rule_sets
     ]
     unknown = np.full(2 * (len(held_out) - len(asked)), (graph.size + 1) / 2)
     return Evaluation.pooled([*parts, Evaluation.of_ranks(unknown)])
 
 
-def evaluate(graph: Graph, rules: RuleSet, held_out: Rows, also_true: Rows) -> Evaluation:
+def evaluate(
+    graph: Graph, variants: Sequence[RuleSet], held_out: Rows, also_true: Rows
+) -> list[Evaluation]:
     """Rank each held-out (head, tail) among all tails for its head, and all heads for its tail.
 
-    Other true answers are not rivals: those in the graph, `held_out` or `also_true`. Tied
-    candidates share their mean rank.
+    Other true answers are not rivals: those in the graph, `held_out` or `also_true`. There is an
+    evaluation for each of the variants, which differ only in their weights.
     """
-    if not len(held_out):
-        return Evaluation.pooled([])
-    true = np.concatenate([graph.pairs(rules.relation), held_out, also_true])
-    pairs, votes = pair_evidence(graph, rules, held_out)
-    scores = votes.sum(axis=1)
-    ranks, wrong = np.ones((2, len(pairs))), np.zeros(_BINS)
-    for side in (0, 1):
-        for block, rivals in log_odds(graph, rules, np.unique(pairs[:, side]), side):
-            others = true[np.isin(true[:, side], block)]
-            rivals[block.searchsorted(others[:, side]), others[:, 1 - side]] = np.nan
-            asked = np.flatnonzero(np.isin(pairs[:, side], block))
-            for answer, row in zip(asked, block.searchsorted(pairs[asked, side]), strict=True):
-                ahead = np.count_nonzero(rivals[row] > scores[answer] + _TIE)
-                level_or_ahead = np.count_nonzero(rivals[row] >= scores[answer] - _TIE)
-                ranks[side, answer] += (ahead + level_or_ahead) / 2
-            wrong += _histogram(rivals[~np.isnan(rivals)])
-    return Evaluation(ranks.ravel(), 2 * _histogram(scores), wrong)
+    relation = variants[0].relation
+    true = np.concatenate([graph.pairs(relation), held_out, also_true])
+    known = graph.holds(relation, held_out)
+    parts: list[list[Evaluation]] = [[] for _ in variants]
+    for side in (0, 1) if len(held_out) else ():
+        for block, matrices in log_odds(graph, variants, np.unique(held_out[:, side]), side):
+            asked = np.isin(held_out[:, side], block)
+            answers = cells_of(held_out[asked], block, side)
+            others = cells_of(true, block, side)
+            for rules, scores, found in zip(variants, matrices, parts, strict=True):
+                if (asked & known).any():
+                    pairs, votes = pair_evidence(graph, rules, held_out[asked & known])
+                    scores[cells_of(pairs, block, side)] = votes.sum(axis=1)
+                found.append(_ranked(scores, answers, others))
+    return [Evaluation.pooled(found) for found in parts]
+
+
+def _ranked(scores: Floats, answers: Cells, true: Cells) -> Evaluation:
+    """Rank each answer in its row, among the cells not true. Ties share their mean rank."""
+    right = scores[answers]
+    scores[true] = -np.inf
+    ahead = [
+        np.count_nonzero(scores[row] > score + _TIE) + np.count_nonzero(scores[row] >= score - _TIE)
+        for row, score in zip(answers[0], right, strict=True)
+    ]
+    return Evaluation(
+        1 + np.array(ahead) / 2, _histogram(right), _histogram(scores[scores > -np.inf])
+    )
 
 
 def _histogram(scores: Floats) -> Floats:

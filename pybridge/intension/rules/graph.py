@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from intension.errors import LimitError
 from intension.facts.tables import Constants, Relation, Rows
 from intension.logic.terms import Term
+from intension.rules.kernels import index_steps
 from intension.rules.traits import Traits
 
 __all__ = [
@@ -34,12 +35,12 @@ type Path = tuple[int, ...]
 
 
 class Adjacency(NamedTuple):
-    """Edges sorted by source and step: those of `entity` start at `first[entity]`."""
+    """The edges in runs that share a source and a step, behind an index of each entity's steps."""
 
-    first: NDArray[np.int32]
-    step: NDArray[np.int32]
+    has: NDArray[np.int64]
+    first_run: NDArray[np.int32]
+    run_start: NDArray[np.int32]
     target: NDArray[np.int32]
-    next_step: NDArray[np.int32]  # The first later edge with another source or step.
 
 
 @dataclass(frozen=True)
@@ -105,10 +106,9 @@ class Graph:
     @cached_property
     def adjacency(self) -> Adjacency:
         source, step, target = self.edges.rows.T
-        runs = source.astype(np.int64) * self.steps + step
-        first = source.searchsorted(np.arange(self.size + 1))
-        columns = (first, step, target, runs.searchsorted(runs, side="right"))
-        return Adjacency(*(np.ascontiguousarray(column, np.int32) for column in columns))
+        starts = np.flatnonzero(np.diff(source, prepend=-1) | np.diff(step, prepend=-1))
+        index = index_steps(source[starts], step[starts], (self.size, self.steps))
+        return Adjacency(*index, np.append(starts, len(step)).astype(np.int32), target.copy())
 
     @cached_property
     def traits(self) -> Traits:
@@ -117,7 +117,7 @@ class Graph:
     @cached_property
     def step_sizes(self) -> NDArray[np.intp]:
         """The number of edges of each step."""
-        return np.bincount(self.adjacency.step, minlength=self.steps)
+        return np.bincount(self.edges.rows[:, 1], minlength=self.steps)
 
     @cached_property
     def fan_out(self) -> NDArray[np.float64]:

@@ -72,13 +72,13 @@ class Learner:
     def _run(
         self, graph: Graph, held_out: Rows, settings: Sequence[Setting]
     ) -> tuple[Setting, list[Fit]]:
-        """Return the setting that ranks the held-out facts best, and each relation's fit."""
+        """Return the setting that predicts the held-out facts best, and each relation's fit."""
         largest_first = np.argsort(-np.bincount(graph.facts.rows[:, 0]), kind="stable").tolist()
         common = settings, self.max_length, self.seed, self.deadline
         tasks = [Task(graph, r, pairs_of(held_out, r), *common) for r in largest_first]
         by_setting = list(zip(*self._train("learning rules", tasks), strict=True))
-        merits = [sum((1 / fit.evaluation.ranks).sum() for fit in fits) for fits in by_setting]
-        best = int(np.argmax(merits))
+        evaluations = [Evaluation.pooled(fit.evaluation for fit in fits) for fits in by_setting]
+        best = int(np.argmin([each.recalibration().loss for each in evaluations]))
         tasks = [task._replace(settings=[settings[best]]) for task in tasks]
         return settings[best], self._shortened(tasks, list(by_setting[best]))
 
@@ -124,7 +124,7 @@ def _hold_out(graph: Graph, seed: int) -> tuple[Graph, Rows]:
 
 
 def _calibrated(graph: Graph, fits: Sequence[Fit], evaluation: Evaluation) -> RuleModel:
-    slope, shift = evaluation.recalibration()
+    slope, shift, _ = evaluation.recalibration()
     rule_sets = sorted((fit.rules for fit in fits), key=lambda rules: rules.relation)
     return RuleModel(
         graph, [each.weighted(slope * each.weights + shift * each.is_base) for each in rule_sets]

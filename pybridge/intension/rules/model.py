@@ -3,7 +3,7 @@
 A rule with `n` proofs of a fact adds `weight * log2(1 + n)` to the fact's log-odds.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 from typing import NamedTuple
@@ -15,10 +15,20 @@ from scipy import sparse
 from intension.facts.tables import Mask, Positions, Rows
 from intension.rules.graph import Graph, Path, reverse
 from intension.rules.paths import PathCounter
-from intension.rules.traits import ANYTHING
+from intension.rules.traits import ANYTHING, Traits
 
-__all__ = ["Floats", "RuleModel", "RuleSet", "evidence", "log_odds", "pair_evidence"]
+__all__ = [
+    "Cells",
+    "Floats",
+    "RuleModel",
+    "RuleSet",
+    "cells_of",
+    "evidence",
+    "log_odds",
+    "pair_evidence",
+]
 
+type Cells = tuple[Positions, NDArray[np.int32]]
 type Floats = NDArray[np.float64]
 
 _BLOCK_CELLS = 2**20
@@ -80,16 +90,40 @@ def pair_evidence(graph: Graph, rules: RuleSet, wanted: Rows) -> tuple[Rows, spa
 
 
 def log_odds(
-    graph: Graph, rules: RuleSet, given: NDArray[np.int32], side: int
-) -> Iterator[tuple[NDArray[np.int32], Floats]]:
+    graph: Graph, variants: Sequence[RuleSet], given: NDArray[np.int32], side: int
+) -> Iterator[tuple[NDArray[np.int32], list[Floats]]]:
     """Yield blocks of the sorted `given` entities, and the log-odds of every partner for each.
 
-    The given entities are heads if `side` is 0, and tails if 1. The figures hold for facts that
-    the graph lacks: `pair_evidence` scores the others fairly.
+    The given entities are heads if `side` is 0, and tails if 1. There is a matrix for each of the
+    variants, which differ only in their weights. The figures hold for facts that the graph lacks:
+    `pair_evidence` scores the others fairly.
     """
-    traits = graph.traits
-    counter = PathCounter(graph, [reverse(path) for path in rules.paths] if side else rules.paths)
-    path_weights, weights = np.split(rules.weights, [len(rules.paths)])
+    paths = variants[0].paths
+    counter = PathCounter(graph, [reverse(path) for path in paths] if side else paths)
+    scorers = [_trait_scorer(graph.traits, rules, side) for rules in variants]
+    height = max(1, _BLOCK_CELLS // graph.size)
+    for start in range(0, len(given), height):
+        block = given[start : start + height]
+        matrices = [scorer(block) for scorer in scorers]
+        for pairs, counts in counter.counts(block):
+            counts.data = np.log2(1 + counts.data, dtype=np.float64)
+            cells = block.searchsorted(pairs[:, 0]), pairs[:, 1]
+            for scores, rules in zip(matrices, variants, strict=True):
+                scores[cells] += counts @ rules.weights[: len(paths)]
+        yield block, matrices
+
+
+def cells_of(pairs: Rows, block: NDArray[np.int32], side: int) -> Cells:
+    """Return where (head, tail) pairs stand in a matrix from `log_odds`, if they do."""
+    inside = pairs[np.isin(pairs[:, side], block)]
+    return block.searchsorted(inside[:, side]), inside[:, 1 - side]
+
+
+def _trait_scorer(
+    traits: Traits, rules: RuleSet, side: int
+) -> Callable[[NDArray[np.int32]], Floats]:
+    """Return a function from given entities to what the trait rules add for every partner."""
+    weights = rules.weights[len(rules.paths) :]
     own, other = rules.traits[:, side], rules.traits[:, 1 - side]
     # Rules on one argument alone would fill the sparse product below, so they are summed apart.
     width = len(traits.size)
@@ -99,13 +133,11 @@ def log_odds(
     joint = ~(on_other | on_own)
     product = sparse.csr_array((weights[joint], (own[joint], other[joint])), shape=(width, width))
     product = product @ traits.holders
-    height = max(1, _BLOCK_CELLS // graph.size)
-    for start in range(0, len(given), height):
-        block = given[start : start + height]
-        scores = (traits.held[block] @ product).toarray()
+
+    def score(given: NDArray[np.int32]) -> Floats:
+        scores: Floats = (traits.held[given] @ product).toarray()
         scores += by_other
-        scores += by_own[block, None]
-        for pairs, counts in counter.counts(block):
-            counts.data = np.log2(1 + counts.data, dtype=np.float64)
-            scores[block.searchsorted(pairs[:, 0]), pairs[:, 1]] += counts @ path_weights
-        yield block, scores
+        scores += by_own[given, None]
+        return scores
+
+    return score

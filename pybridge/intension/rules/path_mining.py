@@ -15,8 +15,8 @@ from intension.runtime.deadline import Deadline
 __all__ = ["Reach", "mine_paths"]
 
 # Work is counted in table rows, so that what is found does not depend on the machine.
-_WORK_PER_FACT = 3_000
-_FACTS_WORTH_STUDY = 10_000
+_WORK_PER_ROOT_FACT = 50_000
+_MAX_WORK_PER_FACT = 6_000
 _BATCH_ROWS = 200_000
 _MAX_ROWS = 5_000_000
 
@@ -86,7 +86,7 @@ def _two_step_paths(graph: Graph) -> dict[Path, Reach]:
 
 def _finds(graph: Graph, facts: Rows, max_length: int, deadline: Deadline) -> Iterator[_Find]:
     """Yield promising paths, growing longer while a fair sample of the facts can be studied."""
-    budget = _WORK_PER_FACT * min(len(facts), _FACTS_WORTH_STUDY)
+    budget = int(_WORK_PER_ROOT_FACT * len(facts) ** 0.5)
     mean_degree = len(graph.edges) / graph.size
     for length in range(2, max_length + 1):
         if deadline.expired or graph.steps**length >= 2**62:
@@ -94,7 +94,7 @@ def _finds(graph: Graph, facts: Rows, max_length: int, deadline: Deadline) -> It
         survey = _survey(graph, facts, length, budget, deadline)
         yield from _promising(graph, survey, len(facts), needed=min(length, 3))
         work_per_fact = survey.work / max(survey.studied, 1)
-        if work_per_fact > 2 * _WORK_PER_FACT or 3 * work_per_fact * mean_degree > budget:
+        if work_per_fact > _MAX_WORK_PER_FACT or 3 * work_per_fact * mean_degree > budget:
             return
 
 
@@ -167,7 +167,7 @@ def _half_proofs(
         old, edge = graph.edges.matches(columns[-1][:, None], (0,), _MAX_ROWS)
         target = graph.adjacency.target[edge]
         fresh = np.all([column[old] != target for column in columns[1:]], axis=0)
-        old, step = old[fresh], graph.adjacency.step[edge[fresh]].astype(np.int64)
+        old, step = old[fresh], graph.edges.rows[edge[fresh], 1].astype(np.int64)
         columns = [*(column[old] for column in columns), target[fresh]]
         if backwards:
             code = code[old] + (step ^ 1) * graph.steps**taken

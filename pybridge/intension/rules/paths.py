@@ -13,7 +13,7 @@ from scipy import sparse
 from intension.errors import LimitError
 from intension.facts.tables import Mask, Relation, Rows
 from intension.rules.graph import Graph, Path
-from intension.rules.kernels import MAX_LENGTH, walk
+from intension.rules.kernels import MAX_LENGTH, index_steps, walk
 
 __all__ = ["PathCounter"]
 
@@ -27,16 +27,18 @@ class PathCounter:
     def __init__(self, graph: Graph, paths: Sequence[Path]) -> None:
         self._graph = graph
         self._width = len(paths)
-        # Nodes with children come first, so that the leaves need no row in the table of children.
-        inner = dict.fromkeys([(), *(path[:cut] for path in paths for cut in range(1, len(path)))])
-        nodes = {path: node for node, path in enumerate(inner | dict.fromkeys(paths))}
-        child = np.zeros((len(inner), graph.steps), np.int32)
-        branches = list(nodes)[1:]
-        parents = [nodes[path[:-1]] for path in branches]
-        child[parents, [path[-1] for path in branches]] = np.arange(1, len(nodes))
+        # In this order the children of each node of the trie stand together, sorted by step.
+        levels = [{*paths}]
+        while parents := {path[:-1] for path in levels[-1] if len(path) > 1}:
+            levels.append(parents)
+        branches = sorted(sorted(set().union(*levels) - {()}), key=len)
+        nodes = {path: node for node, path in enumerate([(), *branches])}
+        parent = np.array([nodes[path[:-1]] for path in branches], np.int32)
+        step = np.array([path[-1] for path in branches], np.int32)
         path_at = np.full(len(nodes), -1, np.int32)
         path_at[[nodes[path] for path in paths]] = np.arange(len(paths))
-        self._trie = child, path_at
+        wants, first_child = index_steps(parent, step, (len(nodes), graph.steps))
+        self._trie = wants, first_child, path_at, wants.any(axis=1)
 
     def counts(self, sources: NDArray[np.int32]) -> Iterator[tuple[Rows, sparse.csr_array]]:
         """Yield in batches the pairs joined from these sources, and their proofs by each path."""
@@ -76,7 +78,7 @@ class PathCounter:
         pairs, counts = np.empty((cells, 2), np.int32), np.empty(cells, np.float32)
         latest, reached = np.full((2, size), -1, np.int32)
         cell_of = np.full(self._width, -1, np.int32)
-        stack = np.empty((3, MAX_LENGTH), np.int32)
+        stack = np.empty((MAX_LENGTH, 7), np.int64)
         scratch = latest, reached, proof_path, earlier, cell_of, stack
         table = pairs, starts, columns, counts
         done, rows = walk((*self._graph.adjacency,), self._trie, sources, scratch, table)

@@ -45,7 +45,7 @@ def draw_sample(
     """Return every fact of the candidates' relation, among pairs that are not known facts."""
     rules = candidates.rules
     facts, paths = graph.pairs(rules.relation), len(rules.paths)
-    others = len(facts) if deadline.expired else min(20 * len(facts), 30_000 + 4 * len(facts))
+    others = len(facts) if deadline.expired else min(20 * len(facts), 10_000 + 4 * len(facts))
     draws = _draws(candidates, 500 + others)
     rates = (draws / candidates.proofs).astype(np.float32)
     asked = rules.traits.repeat(random.poisson(draws[paths:]), axis=0)

@@ -20,7 +20,7 @@ from intension.runtime.deadline import Deadline
 __all__ = ["Fit", "Task", "train"]
 
 # A rule must be worth this much log-likelihood. Direct ones may yet be needed as exclusions.
-_MIN_IMPORTANCE = 0.003
+_MIN_IMPORTANCE = 0.02
 _MIN_DIRECT_IMPORTANCE = 0.0001
 
 
@@ -54,14 +54,21 @@ def train(task: Task) -> list[Fit]:
     """Return a fit for each setting. Past the deadline, one quick fit stands for the rest."""
     # Sums split among threads round differently, and workers have fewer threads.
     with _thread_pools().limit(limits=1):
-        regression, weights = _prepare(task)
-        fits: list[Fit] = []
-        for setting in task.settings:
-            if fits and task.deadline.expired:
-                fits.append(fits[0]._replace(hurried=True))
-            else:
-                fits.append(_fit(task, regression, setting, weights))
-        return fits
+        regression, start = _prepare(task)
+        fitted = [regression.fit(task.settings[0], start)]
+        for setting in task.settings[1:]:
+            fitted.append(fitted[0] if task.deadline.expired else regression.fit(setting, start))
+        candidates, hurried = regression.candidates, task.deadline.expired
+        variants = [replace(candidates.rules, weights=regression.finished(w)) for w in fitted]
+        held_out = no_rows(2) if hurried else task.held_out
+        evaluations = evaluate(task.graph, variants, held_out, no_rows(2))
+        importances = map(regression.importance, task.settings, fitted)
+        return [
+            Fit(candidates._replace(rules=rules), importance, evaluation, hurried)
+            for rules, importance, evaluation in zip(
+                variants, importances, evaluations, strict=True
+            )
+        ]
 
 
 def _prepare(task: Task) -> tuple[Regression, Floats]:
@@ -79,15 +86,6 @@ def _prepare(task: Task) -> tuple[Regression, Floats]:
     useful = regression.importance(trial, weights) >= needed
     regression.narrow(useful)
     return regression, weights[useful]
-
-
-def _fit(task: Task, regression: Regression, setting: Setting, start: Floats) -> Fit:
-    weights = regression.fit(setting, start)
-    rules = replace(regression.candidates.rules, weights=regression.finished(weights))
-    hurried = task.deadline.expired
-    evaluation = evaluate(task.graph, rules, no_rows(2) if hurried else task.held_out, no_rows(2))
-    importance = regression.importance(setting, weights)
-    return Fit(regression.candidates._replace(rules=rules), importance, evaluation, hurried)
 
 
 @cache
