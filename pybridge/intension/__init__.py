@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from intension.api.learn_concept import learn_concept as learn_concept
     from intension.api.learn_rules import learn_rules as learn_rules
     from intension.api.learn_theory import learn_theory as learn_theory
+    from intension.api.predict import predict as predict
     from intension.api.predictions import Predictions as Predictions
     from intension.api.rules_result import RulesResult as RulesResult
     from intension.api.score import ScoreResult as ScoreResult
@@ -34,6 +35,7 @@ __version__ = "0.1.0"
 
 # Each name is imported on first use, so that a job pays only for the libraries it needs.
 _HOMES = {
+    "predict": "api.predict",
     "ClusterResult": "api.cluster_result",
     "learn_clusters": "api.learn_clusters",
     "Answer": "api.ask",

@@ -35,7 +35,7 @@ class Progress:
             if status is not None:
                 self._bar.set_postfix_str(status, refresh=False)
             self._bar.update(steps)
-        elif time.monotonic() - self._started > _QUIET_SECONDS:
+        elif self._done != self._total and time.monotonic() - self._started > _QUIET_SECONDS:
             from tqdm import tqdm
 
             self._bar = tqdm(

@@ -1,0 +1,46 @@
+"""`predict`: answers from a saved model, without learning again."""
+
+from intension.api.predictions import Predictions
+from intension.errors import InputError
+from intension.files.saved import read_prolog
+from intension.files.table import TableSource
+from intension.runtime.paths import FilePath
+
+__all__ = ["predict"]
+
+
+def predict(
+    model: FilePath,
+    query: str | TableSource,
+    *,
+    given: FilePath | None = None,
+    top: int | None = None,
+) -> Predictions:
+    """Return the probability of a fact, or of the `top` answers to a query with variables.
+
+    For a concept model, `query` is a table of new worlds and each row gets a probability. Clusters
+    and weighted rules also take further observations in the file `given`.
+    """
+    if top is not None and top < 1:
+        raise InputError(f"the number of answers must be 1 or more, not {top}")
+    file = read_prolog(model)
+    if given is not None and file.kind not in ("clusters", "rules"):
+        cause = "only clusters and weighted rules take further observations"
+        raise InputError(cause, path=model, mend="add them to the data and learn again")
+    if file.kind == "concept":
+        from intension.api.predict_concept import predict_concept
+
+        return predict_concept(file, query, top=top)
+    if not isinstance(query, str):
+        raise InputError("this model answers a query such as `uncle(X, colin)`", path=model)
+    if file.kind == "clusters":
+        from intension.api.predict_clusters import predict_clusters
+
+        return predict_clusters(file, query, given=given, top=top)
+    if file.kind == "rules":
+        from intension.api.predict_rules import predict_rules
+
+        return predict_rules(file, query, given=given, top=top)
+    from intension.api.predict_theory import predict_theory
+
+    return predict_theory(file, query, top=top)

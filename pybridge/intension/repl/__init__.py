@@ -1,0 +1,1 @@
+"""The interactive Prolog toplevel, over the same functions that the commands call."""
