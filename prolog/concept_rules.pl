@@ -348,20 +348,30 @@ finish(Context, some(Binder, Conjuncts), Formula) :-
 finish(Context, Conjunct, Formula) :-
     eliminate(Conjunct, Context, Formula).
 
-% A count is of the bindings of those variables that every solution binds.
-eliminate_term(count(Goal), Context, count(Binders, Formula)) :-
+% A count is of the bindings of the goal's own variables, and not of those inside its helpers. A
+% variable that the others determine adds nothing to it.
+eliminate_term(count(exists(Own, Goal)), Context, count(Binders, Formula)) :-
     !,
-    phrase(conjuncts(Goal, Variables0, []), Conjuncts0),
-    solve(Variables0, Conjuncts0, Context, Variables, Conjuncts1),
-    partition(counted(Goal, Conjuncts1, Context), Variables, Counted, Hidden),
-    foldl(binder(Context), Counted, Binders, Conjuncts1, Conjuncts),
-    block(Hidden, Conjuncts, Context, Formula).
+    phrase(conjuncts(Goal, Inner0, []), Conjuncts0),
+    solve(Inner0, Conjuncts0, Context, Inner, Conjuncts1),
+    partition(mentions_any(Inner), Conjuncts1, Hidden0, Open0),
+    solve(Own, [hidden(Hidden0)|Open0], Context, Counted, [hidden(Hidden)|Open]),
+    forall(member(Variable, Counted), must_be_countable(Variable, Goal, Context)),
+    foldl(binder(Context), Counted, Binders, Open, Tests),
+    append(Tests, Hidden, Conjuncts),
+    block(Inner, Conjuncts, Context, Formula).
 eliminate_term(Term, _, Term).
 
-counted(Goal, Conjuncts, Context, Variable) :-
-    (   variable_sort(Variable, Context, value)
-    ->  always_bound(Variable, all(Conjuncts))
-    ;   always_bound(Variable, Goal)
+mentions_any(Variables, Term) :-
+    member(Variable, Variables),
+    mentions(Variable, Term),
+    !.
+
+must_be_countable(Variable, Goal, Context) :-
+    (   \+ variable_sort(Variable, Context, value), always_bound(Variable, Goal)
+    ->  true
+    ;   input_error("aggregate_all/3 counts objects and dimensions, and each branch of its goal \c
+                     must bind the same ones", [])
     ).
 
 always_bound(Variable, exists(_, Body)) :- always_bound(Variable, Body).
@@ -369,7 +379,6 @@ always_bound(Variable, all(Parts)) :- member(Part, Parts), always_bound(Variable
 always_bound(Variable, any(Parts)) :-
     forall(( member(Part, Parts), Part \== any([]) ), always_bound(Variable, Part)).
 always_bound(Variable, sort(Variable, _)).
-always_bound(Variable, compare(=, A, B)) :- memberchk(Variable, [A, B]).
 
 variable_sort(Variable, context(Sorts, _), Sort) :-
     ( memberchk(Variable-Known, Sorts) -> Sort = Known ; Sort = value ).

@@ -10,13 +10,15 @@ import pytest
 from concepts.reference import all_worlds
 from concepts.samples import MIXED, PAPER, random_domain, random_formula, some_worlds
 from intension import InputError
+from intension.concepts.clause_form import as_clause
 from intension.concepts.counts import count_worlds, exact_counts, sample_worlds
 from intension.concepts.domain import Dimension, Domain, Universe
 from intension.concepts.evaluate import Evaluator
 from intension.concepts.rules import prolog_labels, rule_formula
 from intension.concepts.space import Space
-from intension.concepts.wording import rule_clause, rule_text, rule_words
+from intension.concepts.wording import rule_text, rule_words
 from intension.concepts.worlds import every_world, random_worlds
+from intension.logic.printer import format_clause
 from intension.logic.reader import parse_clauses
 
 SQUARE = Domain((Dimension("a", (1, 2), True), Dimension("b", (1, 2), True)))
@@ -25,6 +27,10 @@ KINDS = [(False, False), (False, True), (True, False), (True, True)]
 
 def rule(text, domain=PAPER):
     return rule_formula("c", parse_clauses(text), domain)
+
+
+def rule_clause(name, formula, domain):
+    return format_clause(as_clause(name, formula, domain))
 
 
 def labels(formula, domain, worlds):
@@ -149,6 +155,11 @@ def test_rules_are_shown_in_logic_and_in_words(text, logic, words):
         (
             "c(X) :- forall(other(X, Y), value(Y, size, 1)), \\+ (other(X, Y), value(Y, ball, 1)).",
             "c(X) :- forall(other(X, Y), (value(Y, size, 1), \\+ value(Y, ball, 1))).",
+        ),
+        (
+            "c(_) :- aggregate_all(count, twin(_), 3).\n"
+            "twin(X) :- other(X, Y), value(X, size, V), value(Y, size, V).",
+            "c(_) :- value(Y, size, V), aggregate_all(count, value(_, size, V), 3).",
         ),
         (
             "c(X) :- V < 3, value(X, size, V).",

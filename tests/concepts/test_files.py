@@ -8,14 +8,12 @@ import pandas as pd
 import pytest
 
 from concepts.samples import MIXED, PAPER, some_worlds
-from intension import InputError, learn_concept
-from intension.api.predict_concept import predict_concept
+from intension import InputError, learn_concept, predict
 from intension.concepts.domain import Dimension
 from intension.display.concept_world import world_svg
 from intension.files.concept_model import load_concept_model
 from intension.files.concept_table import read_concepts
 from intension.files.grammar_file import language_path, read_grammar
-from intension.files.saved import read_prolog
 
 
 @pytest.fixture
@@ -153,12 +151,12 @@ def test_predict_labels_new_worlds(toys, tmp_path):
     result = learn_concept(toys, output=(path := tmp_path / "model.pl"))
     header = ["world", "size", "shape", "color"]
     rows = [header, [1, 1, "circle", "green"], [1, 2, "triangle", "green"]]
-    answers = predict_concept(read_prolog(path), rows).to_json()["answers"]
+    answers = predict(path, rows).to_json()["answers"]
     found = {answer["fact"]: answer["probability"] for answer in answers}
     assert list(found) == ["biggest(1)", "matching(1)", "biggest(2)", "matching(2)"]
     assert found["biggest(2)"] == pytest.approx(result.concepts["biggest"].predictions[-1])
     with pytest.raises(InputError, match="`pink` is not among"):
-        predict_concept(result.model, [header, [1, 1, "circle", "pink"]])
+        result.predict([header, [1, 1, "circle", "pink"]])
 
 
 def test_a_drawing_is_well_formed_and_keeps_names_as_text():

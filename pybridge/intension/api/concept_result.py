@@ -7,6 +7,8 @@ from functools import cached_property, partial
 import numpy as np
 from numpy.typing import NDArray
 
+from intension.api.predict_concept import predict_concept
+from intension.api.predictions import Predictions
 from intension.api.result import Json, Result
 from intension.concepts.clause_form import as_clause
 from intension.concepts.data import BLANK, ConceptData, Observations
@@ -25,6 +27,7 @@ from intension.display.blocks import (
 )
 from intension.display.concept_world import world_svg
 from intension.files.concept_model import save_concept_model
+from intension.files.table import TableSource
 from intension.logic.printer import format_clauses
 from intension.runtime.paths import FilePath
 
@@ -107,7 +110,7 @@ class LearnedConcept:
 
 @dataclass(frozen=True, eq=False)
 class ConceptResult(Result):
-    """What was learned about each concept of a table. `ask` and `predict` take it as it is."""
+    """What was learned about each concept of a table. `ask` and `worlds` take it as it is."""
 
     title = "Concepts"
 
@@ -137,6 +140,10 @@ class ConceptResult(Result):
             )
             for name in self.model.posteriors
         }
+
+    def predict(self, worlds: TableSource) -> Predictions:
+        """Return the probability that each row of a table of new worlds is an instance."""
+        return predict_concept(self.model, worlds)
 
     def save(self, path: FilePath) -> None:
         """Write the domain and every posterior as a Prolog file."""

@@ -11,7 +11,6 @@ from intension.files.concept_table import DEFAULT_CONCEPT, read_concepts
 from intension.files.saved import PrologFile
 from intension.files.table import TableSource
 from intension.logic.terms import struct
-from intension.runtime.paths import FilePath
 
 __all__ = ["predict_concept"]
 
@@ -20,7 +19,6 @@ def predict_concept(
     model: PrologFile | ConceptModel,
     query: TableSource,
     *,
-    given: FilePath | None = None,
     top: int | None = None,
 ) -> Predictions:
     """Return the probability of `concept(Row)` for each row of a table, counting rows from 1.
@@ -28,8 +26,6 @@ def predict_concept(
     A row is judged under the concept that it names, or under every one if the table has no
     `concept` column. Its label, if it has one, is not used. `top` keeps only the most probable.
     """
-    if given is not None:
-        raise InputError("a concept model takes no --given", mend="add those rows to the data")
     learned = model if isinstance(model, ConceptModel) else load_concept_model(model)
     table = read_concepts(query, domain=learned.universe.domain)
     if table.largest_world > (size := learned.universe.max_size):

@@ -5,7 +5,6 @@
 the processor's cache, and are kept plain so that the compiler vectorises them.
 """
 
-
 import numpy as np
 from numpy.typing import NDArray
 

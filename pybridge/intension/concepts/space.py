@@ -70,13 +70,9 @@ class Space:
             orbits=None,
         )
 
-    def factor_bits(self, evaluator: Evaluator) -> Bits:
-        """Shape (factors, slots, words): each factor's instances in the evaluator's worlds."""
-        return evaluator.each(self.factors)
-
     def bits(self, evaluator: Evaluator) -> Bits:
         """Shape (rules, slots, words): each rule's instances in the evaluator's worlds."""
-        factors = self.factor_bits(evaluator)
+        factors = evaluator.each(self.factors)
         bits = factors.take(self.conjuncts[:, 0], axis=0)
         for column in self.conjuncts.T[1:]:
             bits &= factors.take(column, axis=0)

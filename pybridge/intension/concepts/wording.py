@@ -1,9 +1,7 @@
-"""A core formula as people read it: in logic, in English, or as the text of a clause."""
+"""A core formula as people read it: in logic or in English."""
 
 from collections.abc import Mapping
 
-from intension.concepts.clause_form import as_clause
-from intension.concepts.domain import Domain
 from intension.concepts.formula import (
     MIRRORED,
     Compare,
@@ -21,9 +19,8 @@ from intension.concepts.formula import (
     operands,
     restriction,
 )
-from intension.logic.printer import format_clause
 
-__all__ = ["rule_clause", "rule_text", "rule_words"]
+__all__ = ["rule_text", "rule_words"]
 
 type _Names = Mapping[Variable, str]
 
@@ -59,11 +56,6 @@ _PATTERNS = {
     "iff": "{} if and only if {}",
     "implies": "if {} then {}",
 }
-
-
-def rule_clause(name: str, rule: Formula, domain: Domain) -> str:
-    """`name(X) :- other(X,Y), value(X,color,V), value(Y,color,V).`"""
-    return format_clause(as_clause(name, rule, domain))
 
 
 def rule_text(rule: Formula) -> str:

@@ -1,5 +1,6 @@
 """Reads concept data: a table with one row for each object, and declarations of dimensions."""
 
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
@@ -12,7 +13,7 @@ from intension.errors import LimitError
 from intension.files.dimensions import Dimensions, as_value, dimension_of, parse_dimensions
 from intension.files.table import Table, TableSource, as_number, read_table
 
-__all__ = ["DEFAULT_CONCEPT", "MAX_WORLD_SIZE", "parse_dimensions", "read_concepts"]
+__all__ = ["DEFAULT_CONCEPT", "MAX_WORLD_SIZE", "read_concepts"]
 
 #: The name of the concept in a table without a `concept` column.
 DEFAULT_CONCEPT = "concept"
@@ -86,16 +87,18 @@ def _inferred(table: Table, name: str) -> Dimension:
     if 0 < len(words) < len(cells) / 2:
         cause = f"`{cells[words[0]]}` is not a number, as most values of `{name}` are"
         raise table.error(words[0], cause, mend)
-    _check_letter_case(table, name, cells, mend)
+    if words:
+        _check_spellings(table, name, cells, mend)
     return dimension_of(name, list(dict.fromkeys(cells)), ordered=False)
 
 
-def _check_letter_case(table: Table, column: str, cells: Sequence[str], mend: str) -> None:
-    """Refuses names that differ only in letter case: they could be one name or two."""
+def _check_spellings(table: Table, column: str, cells: Sequence[str], mend: str) -> None:
+    """Refuses names that differ only in case or a stray mark: they could be one name or two."""
     spellings: dict[str, str] = {}
     for cell, _ in Counter(cells).most_common():
-        if (usual := spellings.setdefault(cell.casefold(), cell)) != cell:
-            cause = f"`{column}` has both `{usual}` and `{cell}`, which differ only in letter case"
+        plain = unicodedata.normalize("NFKC", cell).casefold().rstrip(".,;")
+        if (usual := spellings.setdefault(plain, cell)) != cell:
+            cause = f"`{column}` has both `{usual}` and `{cell}`, which may be one name or two"
             raise table.error(cells.index(cell), cause, mend)
 
 
@@ -147,7 +150,7 @@ def _grouped(table: Table) -> Mapping[str, Mapping[tuple[str, str], list[int]]]:
     worlds = _filled(table, "world", "set") or list(map(str, table.lines))
     lists = _cells(table, "list") or [""] * len(table.rows)
     for column, cells in ("concept", concepts), ("world", worlds):
-        _check_letter_case(table, column, cells, "spell them alike, or rename one")
+        _check_spellings(table, column, cells, "spell them alike, or rename one")
     grouped = defaultdict[str, dict[tuple[str, str], list[int]]](dict)
     for row, (concept, sequence, world) in enumerate(zip(concepts, lists, worlds, strict=True)):
         members = grouped[concept].setdefault((sequence, world), [])
