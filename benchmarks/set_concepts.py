@@ -4,7 +4,7 @@ import csv
 from pathlib import Path
 
 from intension.concepts.formula import walk
-from intension.concepts.library import Derivation
+from intension.concepts.search.library import Derivation
 from intension.logic.reader import read_sentences
 from intension.logic.terms import Struct, substitute
 

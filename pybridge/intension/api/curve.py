@@ -6,10 +6,11 @@ from typing import Literal
 
 from intension.api.curve_result import CurveResult
 from intension.api.learn_concept import universe_of
-from intension.concepts.curves import predict_curves
-from intension.concepts.enumeration import enumerate_rules
-from intension.concepts.learner import Learner
-from intension.concepts.trials import sequences
+from intension.concepts.curves.learner import Learner
+from intension.concepts.curves.prediction import predict_curves
+from intension.concepts.curves.trials import alphabetical, sequences
+from intension.concepts.search.counts import SAMPLED_WORLDS, library_counts
+from intension.concepts.search.enumeration import enumerate_rules
 from intension.files.concept_table import read_concepts
 from intension.files.dimensions import Dimensions
 from intension.files.grammar_file import language_path, read_grammar
@@ -59,15 +60,13 @@ def curve(
         learner = _with_choices(learner, language, decay, likelihood).with_parameters(
             {name: value for name, value in given.items() if value is not None}
         )
-        table = read_concepts(trials, dimensions)
+        table = alphabetical(read_concepts(trials, dimensions))
         grammar = read_grammar(learner.language, table.domain)
         with located(trials if isinstance(trials, str | PathLike) else None):
             lessons = [(learner, each) for each in sequences(table)]
             library = enumerate_rules(grammar, universe_of(table, None, ordered, distinct))
         exact, counts = library.exact, None
         if learner.likelihood.worlds == "sampled":
-            from intension.concepts.library_counts import SAMPLED_WORLDS, library_counts
-
             sizes = {size for seen in table.concepts.values() for size in seen.sizes.tolist()}
             counts = library_counts(library, sizes)
             exact &= max(map(library.universe.count, sizes)) <= SAMPLED_WORLDS

@@ -7,11 +7,11 @@ from os import PathLike
 from intension.api.curve_result import CurveResult, decimal
 from intension.api.learn_concept import universe_of
 from intension.api.result import Json, Result
-from intension.concepts.enumeration import enumerate_rules
-from intension.concepts.fitting import starting_learner
-from intension.concepts.learner import Learner
-from intension.concepts.trials import sequences
-from intension.concepts.validation import assign_folds, cross_validate
+from intension.concepts.curves.fitting import starting_learner
+from intension.concepts.curves.learner import Learner
+from intension.concepts.curves.trials import alphabetical, sequences
+from intension.concepts.curves.validation import assign_folds, cross_validate
+from intension.concepts.search.enumeration import enumerate_rules
 from intension.display.blocks import Block, Grid, Heading, Text
 from intension.errors import InputError
 from intension.files.concept_groups import groups_beside, read_groups
@@ -147,7 +147,7 @@ def fit(
     path = trials if isinstance(trials, str | PathLike) else None
     with anytime(timeout) as deadline:
         workers = Workers(jobs, scheduler)
-        table = read_concepts(trials, dimensions)
+        table = alphabetical(read_concepts(trials, dimensions))
         grammars = [read_grammar(name, table.domain) for name in names]
         with located(path):
             answered = [each for each in sequences(table) if each.human.any()]

@@ -143,7 +143,7 @@ def _space(
         cause = f"the language `{grammar.name}` is too large to list conjunctions of its rules"
         raise LimitError(cause, mend="set --conjuncts 1")
 
-    from intension.concepts.search import search_space
+    from intension.concepts.search.shortlist import search_space
 
     return search_space(
         grammar,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from intension.concepts.curves import Curve
+from intension.concepts.curves.prediction import Curve
 from intension.display.plots import canvas, to_svg
 
 __all__ = ["curves_svg", "scatter_svg"]

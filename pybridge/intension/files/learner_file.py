@@ -5,7 +5,7 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from intension.concepts.learner import Learner
+from intension.concepts.curves.learner import Learner
 from intension.errors import InputError
 from intension.files.grammar_file import language_path
 from intension.logic.printer import format_clauses

@@ -16,13 +16,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from intension.concepts.batches import Batches, signatures
 from intension.concepts.domain import Worlds
 from intension.concepts.evaluate import Bits
-from intension.concepts.library import Derivation, Library
-from intension.concepts.misfit import Misfit
-from intension.concepts.neighbours import Formulas, Neighbourhoods
-from intension.concepts.probes import probe_worlds
+from intension.concepts.search.batches import Batches, signatures
+from intension.concepts.search.library import Derivation, Library
+from intension.concepts.search.misfit import Misfit
+from intension.concepts.search.neighbours import Formulas, Neighbourhoods
+from intension.concepts.search.probes import probe_worlds
 from intension.concepts.space import normalised
 from intension.runtime.deadline import Deadline
 
@@ -112,19 +112,19 @@ class Search:
         return agreement
 
     def ranked(self, misfit: Misfit, count: int) -> Iterator[tuple[int, Derivation, float]]:
-        """The meaning, derivation and posterior of the best rules, enumerated or found."""
+        """The meaning, derivation and odds against the best of the best rules, listed or found."""
         finds = list(self.finds.values())
         scores = np.append(
             self.rules.log_weights - misfit(self.rules.truth),
             [find.log_weight - misfit(find.truth)[0] for find in finds],
         )
-        posterior = np.exp(normalised(scores))
+        odds = np.exp(scores - scores.max())
         for place in _best_places(scores, count).tolist():
             if (beyond := place - self.library.rules.size) >= 0:
-                yield finds[beyond].meaning, finds[beyond].derivation, posterior[place]
+                yield finds[beyond].meaning, finds[beyond].derivation, odds[place]
             else:
                 meaning = int(self.library.rules.signatures[place])
-                yield meaning, self.library.derivation(place), posterior[place]
+                yield meaning, self.library.derivation(place), odds[place]
 
     def _first_leads(self, misfit: Misfit, misfits: NDArray[np.float64]) -> dict[int, _Lead]:
         leads: dict[int, _Lead] = {}

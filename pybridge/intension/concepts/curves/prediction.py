@@ -13,23 +13,21 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from intension.concepts.batches import signatures
+from intension.concepts.curves.learner import Learner
+from intension.concepts.curves.trials import Trials
 from intension.concepts.evaluate import Bits
 from intension.concepts.formula import Formula
-from intension.concepts.guided import Budget, Find, Search
-from intension.concepts.learner import Learner
-from intension.concepts.library import Library
 from intension.concepts.likelihood import Likelihood
-from intension.concepts.misfit import Misfit, error_costs, memory_weights
-from intension.concepts.trials import Trials
+from intension.concepts.search.batches import signatures
+from intension.concepts.search.counts import LogCounts
+from intension.concepts.search.guided import Budget, Find, Search
+from intension.concepts.search.library import Library
+from intension.concepts.search.misfit import Misfit, remembered_costs
 from intension.runtime.deadline import Deadline
 from intension.runtime.progress import Progress
 from intension.runtime.workers import Workers
 
-__all__ = ["Beliefs", "Curve", "LogCounts", "chunks", "predict_curves", "weigh"]
-
-#: For each size of world, shape (instances, rules): the log of c(r, s, k), up to a constant.
-type LogCounts = Mapping[int, NDArray[np.float32]]
+__all__ = ["Beliefs", "Curve", "chunks", "predict_curves", "weigh"]
 
 #: A search follows every so many worlds, or a quarter as many again as it has seen if that is more.
 _SEARCH_EVERY = 4
@@ -164,8 +162,7 @@ def _search_points(worlds: int) -> Iterator[int]:
 
 
 def _misfit_before(world: int, trials: Trials, likelihood: Likelihood) -> Misfit:
-    memory = memory_weights(likelihood, trials.labels)[world]
-    return Misfit(trials.labels, error_costs(likelihood, trials.labels) * memory[:, np.newaxis])
+    return Misfit(trials.labels, remembered_costs(likelihood, trials.labels, world))
 
 
 def _merged(truth: Bits, log_prior: NDArray[np.float64]) -> tuple[Bits, NDArray[np.float64]]:
@@ -189,7 +186,7 @@ def _log_counts_seen(
     found = np.add.reduceat(answers, sizes.cumsum() - sizes).astype(np.intp)
     rules = np.arange(answers.shape[1])
     logs = [counts[size][:, chunk][k, rules] for size, k in zip(sizes.tolist(), found, strict=True)]
-    return np.asarray(memory_weights(likelihood, trials.labels)[:-1] @ np.array(logs))
+    return np.asarray(trials.memory(likelihood) @ np.array(logs))
 
 
 def _beliefs_of_finds(

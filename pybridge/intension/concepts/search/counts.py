@@ -1,18 +1,19 @@
 """Rough counts c(r, s, k) for every rule of a library, from one sample of worlds of each size."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
 
-from intension.concepts.batches import Batches, instances
-from intension.concepts.curves import LogCounts
 from intension.concepts.evaluate import WORD
-from intension.concepts.kernels import add_at_least
-from intension.concepts.library import Library
+from intension.concepts.search.batches import Batches, instances
+from intension.concepts.search.library import Library
 from intension.concepts.worlds import every_world, random_worlds
 
-__all__ = ["SAMPLED_WORLDS", "library_counts"]
+__all__ = ["SAMPLED_WORLDS", "LogCounts", "library_counts"]
+
+#: For each size of world, shape (instances, rules): the log of c(r, s, k), up to a constant.
+type LogCounts = Mapping[int, NDArray[np.float32]]
 
 #: Where a size has no more worlds than this, all are counted.
 SAMPLED_WORLDS = 8192
@@ -27,6 +28,8 @@ def library_counts(library: Library, sizes: Iterable[int]) -> LogCounts:
 
 
 def _counts(library: Library, size: int) -> NDArray[np.int64]:
+    from intension.concepts.kernels import add_at_least
+
     grammar, universe, rules = library.grammar, library.universe, library.rules.size
     if (total := universe.count(size)) <= SAMPLED_WORLDS:
         sample = every_world(universe, size, _BATCH)

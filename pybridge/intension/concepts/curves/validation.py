@@ -6,11 +6,11 @@ from functools import partial
 
 import numpy as np
 
-from intension.concepts.curves import Curve, predict_curves
-from intension.concepts.fitting import Sample, fit_learner, sample_rules
-from intension.concepts.learner import Learner
-from intension.concepts.library import Library
-from intension.concepts.trials import Trials
+from intension.concepts.curves.fitting import Sample, fit_learner, sample_rules
+from intension.concepts.curves.learner import Learner
+from intension.concepts.curves.prediction import Curve, predict_curves
+from intension.concepts.curves.trials import Trials
+from intension.concepts.search.library import Library
 from intension.runtime.deadline import Deadline
 from intension.runtime.progress import Progress
 from intension.runtime.workers import Workers

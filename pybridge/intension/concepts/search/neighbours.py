@@ -10,16 +10,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from intension.concepts.batches import Batches
-from intension.concepts.enumeration import commutes
 from intension.concepts.evaluate import Bits
-from intension.concepts.library import Derivation, Library
+from intension.concepts.search.batches import Batches
+from intension.concepts.search.enumeration import commutes
+from intension.concepts.search.library import Derivation, Library
 
 __all__ = ["Formulas", "Neighbourhoods"]
 
 #: An edit draws on as many of a shelf's shortest formulas as take up this many words.
 _WORDS = 12_000
-_FEWEST = 100
+_FEWEST = 20
 
 
 class Formulas(NamedTuple):

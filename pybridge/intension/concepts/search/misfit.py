@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from intension.concepts.batches import Signatures, instances, signatures
 from intension.concepts.data import BLANK
 from intension.concepts.evaluate import Bits, pack
 from intension.concepts.likelihood import Likelihood
+from intension.concepts.search.batches import Signatures, instances, signatures
 
-__all__ = ["Misfit", "error_costs", "memory_weights"]
+__all__ = ["Misfit", "error_costs", "memory_weights", "remembered_costs"]
 
 #: Stands in for an infinite cost, so that rules can still be ranked when none fits.
 _FATAL = 200.0
@@ -21,15 +21,24 @@ def error_costs(likelihood: Likelihood, labels: NDArray[np.int8]) -> NDArray[np.
     return np.where(labels == BLANK, 0.0, by_label[labels])
 
 
-def memory_weights(likelihood: Likelihood, labels: NDArray[np.int8]) -> NDArray[np.float64]:
-    """Shape (worlds + 1, worlds): the weight of each world once so many worlds have been seen.
+def memory_weights(
+    likelihood: Likelihood, labels: NDArray[np.int8], seen: int | NDArray[np.intp]
+) -> NDArray[np.float64]:
+    """The weight of each world once the first `seen` have been; an array gives a row for each.
 
     A world with no label is a question: it has no weight, and the others grow no older by it.
     """
     labelled = (labels != BLANK).any(axis=1)
     lessons = np.concatenate([[0], labelled.cumsum()])
-    ages = (lessons[:, np.newaxis] - lessons[:-1]).clip(0) * labelled
-    return np.concatenate([[0.0], likelihood.recency(len(labels))[::-1]])[ages]
+    ages = np.maximum(np.subtract.outer(lessons[seen], lessons[:-1]), 0) * labelled
+    return np.asarray(np.concatenate([[0.0], likelihood.recency(len(labels))[::-1]])[ages])
+
+
+def remembered_costs(
+    likelihood: Likelihood, labels: NDArray[np.int8], seen: int
+) -> NDArray[np.float64]:
+    """The `error_costs` of a learner who has seen the first so many worlds."""
+    return error_costs(likelihood, labels) * memory_weights(likelihood, labels, seen)[:, np.newaxis]
 
 
 class Misfit:

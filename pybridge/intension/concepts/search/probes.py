@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from intension.concepts.batches import bound_objects
 from intension.concepts.domain import Universe, Worlds
 from intension.concepts.grammar import Grammar
+from intension.concepts.search.batches import bound_objects
 from intension.concepts.worlds import every_world, random_worlds, stack
 
 __all__ = ["Probes", "probe_worlds"]

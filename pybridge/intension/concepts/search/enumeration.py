@@ -13,13 +13,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from intension.concepts.batches import Batches, signatures
 from intension.concepts.domain import Universe
 from intension.concepts.evaluate import Bits
 from intension.concepts.formula import CONNECTIVES, Hole, Join, X, conjunction
 from intension.concepts.grammar import DEFAULT_DECAY, Grammar, Production
-from intension.concepts.library import Library, Shelf, runs
-from intension.concepts.probes import probe_worlds
+from intension.concepts.search.batches import Batches, signatures
+from intension.concepts.search.library import Library, Shelf, runs
+from intension.concepts.search.probes import probe_worlds
 from intension.errors import LimitError
 from intension.runtime.cache import cached_arrays
 
@@ -32,7 +32,10 @@ _WORDS = 150_000_000
 #: What sorting a candidate costs, in words.
 _OVERHEAD = 30
 _CHUNK_WORDS = 1 << 16
-_SOURCES = ("enumeration", "batches", "library", "probes", "evaluate", "worlds")
+_SOURCES = [
+    Path(__file__).parent / f"{name}.py"
+    for name in ("enumeration", "batches", "library", "probes", "../evaluate", "../worlds")
+]
 
 
 def enumerate_rules(
@@ -57,8 +60,7 @@ def enumerate_rules(
         }
         return {"outcome": np.array([reach, complete, exact]), **arrays}
 
-    sources = [Path(__file__).with_stem(name) for name in _SOURCES]
-    kept = cached_arrays("library", (grammar, universe, decay, rules), compute, sources)
+    kept = cached_arrays("library", (grammar, universe, decay, rules), compute, _SOURCES)
     shelves = {
         name: Shelf(*(kept[f"{field}{number}"] for field in Shelf._fields))
         for number, name in enumerate(_lags(grammar, steps))

@@ -14,13 +14,13 @@ from numpy.typing import NDArray
 from scipy.optimize import approx_fprime, minimize
 from scipy.sparse import csr_array
 
-from intension.concepts.batches import Batches
-from intension.concepts.curves import chunks, weigh
-from intension.concepts.learner import Guessing, Learner
-from intension.concepts.library import Library
+from intension.concepts.curves.learner import Guessing, Learner
+from intension.concepts.curves.prediction import chunks, weigh
+from intension.concepts.curves.scores import log_likelihood
+from intension.concepts.curves.trials import Trials
 from intension.concepts.likelihood import Likelihood
-from intension.concepts.scores import log_likelihood
-from intension.concepts.trials import Trials
+from intension.concepts.search.batches import Batches
+from intension.concepts.search.library import Library
 from intension.runtime.deadline import Deadline
 
 __all__ = ["Sample", "fit_learner", "sample_rules", "starting_learner"]

@@ -1,21 +1,21 @@
 """Sequences of trials: a learner sees a world, answers for each object, and is told the labels."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from intension.concepts.batches import instances
 from intension.concepts.data import BLANK, ConceptData
-from intension.concepts.domain import ABSENT, Worlds
+from intension.concepts.domain import ABSENT, Domain, Worlds
 from intension.concepts.evaluate import WORD, Bits
 from intension.concepts.likelihood import Likelihood
-from intension.concepts.misfit import error_costs, memory_weights
+from intension.concepts.search.batches import instances
+from intension.concepts.search.misfit import error_costs, memory_weights
 from intension.errors import LimitError
 
-__all__ = ["MAX_OBJECTS", "Trials", "sequences"]
+__all__ = ["MAX_OBJECTS", "Trials", "alphabetical", "sequences"]
 
 #: Memory that fades by a power law makes the work grow with the square of a sequence's length.
 MAX_OBJECTS = 5000
@@ -72,19 +72,23 @@ class Trials:
         ]
         return (octets >> (bits % 8).astype(np.uint8)[:, np.newaxis] & 1).astype(np.float32)
 
+    def memory(self, likelihood: Likelihood) -> NDArray[np.float64]:
+        """Shape (worlds, worlds): as each world is shown, the weight of each earlier one."""
+        return memory_weights(likelihood, self.labels, np.arange(len(self.worlds)))
+
     def evidence(self, likelihood: Likelihood) -> NDArray[np.float64]:
         """Shape (worlds, objects): what a yes for an object adds to a rule's log likelihood.
 
         Row n is the learner's state as world n is shown, so it is zero from that world on.
         """
         costs = error_costs(likelihood, self.object_labels)
-        memory = memory_weights(likelihood, self.labels)[:-1, self.world_of]
+        memory = self.memory(likelihood)[:, self.world_of]
         return np.asarray(memory * np.where(self.object_labels == 1, costs, -costs))
 
     def votes(self, likelihood: Likelihood, specificity: float) -> NDArray[np.float64]:
         """For each object, from -1 to 1: the labels of earlier ones, by likeness and recency."""
         kind_of, differences, seen = self._kinds
-        remembered = memory_weights(likelihood, self.labels)[:-1] @ seen
+        remembered = self.memory(likelihood) @ seen
         no, yes = (remembered @ np.exp(-specificity * differences))[:, self.world_of, kind_of]
         return np.asarray((yes - no) / (yes + no + _ABSTENTION))
 
@@ -97,6 +101,24 @@ class Trials:
         labels = self.object_labels
         np.add.at(seen, (labels, self.world_of, kind_of), labels != BLANK)
         return kind_of, np.asarray(differences), seen
+
+
+def alphabetical(data: ConceptData) -> ConceptData:
+    """The data with unordered values sorted, so that no curve depends on the rows around it."""
+    dimensions = [
+        each if each.ordered else replace(each, values=tuple(sorted(each.values, key=str)))
+        for each in data.domain.dimensions
+    ]
+    # The last entry of each table is for empty slots, whose code is -1.
+    tables = [
+        np.array([*map(new.values.index, old.values), ABSENT], np.int16)
+        for old, new in zip(data.domain.dimensions, dimensions, strict=True)
+    ]
+    concepts = {}
+    for name, seen in data.concepts.items():
+        columns = [table[seen.worlds[:, :, number]] for number, table in enumerate(tables)]
+        concepts[name] = replace(seen, worlds=np.stack(columns, axis=-1))
+    return ConceptData(Domain(tuple(dimensions)), concepts)
 
 
 def sequences(data: ConceptData) -> Iterator[Trials]:

@@ -1,0 +1,1 @@
+"""Learning curves, trial by trial, and fitting them to people's answers."""
