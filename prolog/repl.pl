@@ -17,7 +17,7 @@ its goal to Python, and unifies it with the instances that come back.
 
 toplevel(Bridge, Errors) :-
     nb_setval(intension_bridge, Bridge),
-    nb_setval(intension_names, []),
+    nb_setval(intension_names, no_query),
     set_prolog_flag(answer_write_options, [quoted(true), portray(true), spacing(next_argument)]),
     set_stream(user_output, encoding(utf8)),
     set_stream(user_input, encoding(utf8)),
@@ -34,9 +34,13 @@ interact :-
     set_prolog_flag(toplevel_prompt, '~! ?- '),
     set_prolog_flag(debug_on_error, false),
     set_prolog_flag(backtrace, false),
-    asserta(( user:expand_query(Goal, Goal, Names, Names) :- b_setval(intension_names, Names) )),
+    asserta(( user:expand_query(Goal, Goal, Names, Names) :- start_query(Names) )),
     '$toplevel':setup_interactive,
     prolog.
+
+% Python needs the names of the query's variables. They are gone once the toplevel backtracks.
+start_query(Names) :-
+    b_setval(intension_names, Names).
 
 %!  provide(+Predicates:list, +Commands:list, -Refused:list) is det.
 %
@@ -96,12 +100,20 @@ take_interrupts :-
     on_signal(int, _, default),
     on_signal(int, _, intension_repl:interrupt).
 
+% An exception while the toplevel reads a line would end it.
 interrupt(_Signal) :-
-    throw(error(intension('Interrupted'), _)).
+    (   b_getval(intension_names, no_query)
+    ->  format("~N% No query is running. Ctrl-U clears the line and Ctrl-D leaves.~n")
+    ;   throw(error(intension('Interrupted'), _))
+    ).
 
 :- multifile prolog:message//1.
 
 prolog:message(error(intension(Message), _)) --> ['~w'-[Message]].
+prolog:message(error(permission_error(_, static_procedure, session:Name/Arity), _)) -->
+    ['~q belongs to the model: change it with add_law/1 or retract_law/1'-[Name/Arity]].
+prolog:message(unhandled_exception(error(Fault, Context))) -->
+    prolog:translate_message(error(Fault, Context)).
 
 %   Queries from a pipe, where nobody can press `;` for the next answer
 
@@ -123,7 +135,7 @@ answer_next(Outcome) :-
     ).
 
 answer(Goal, Names) :-
-    b_setval(intension_names, Names),
+    start_query(Names),
     (   call_nth(call_cleanup(session:Goal, Last = true), Count),
         \+ \+ write_bindings(Names),
         (   Last == true

@@ -116,7 +116,8 @@ class TheorySubject(Subject):
 
 def _only_in(these: Sequence[Clause], those: Sequence[Clause]) -> list[str]:
     shared = set(those)
-    return format_clauses(sorted((c for c in these if c not in shared), key=is_listed_fact))
+    laws_first = sorted((c for c in these if c not in shared), key=is_listed_fact)
+    return format_clauses(laws_first)
 
 
 def _union[Item](first: Iterable[Item], second: Iterable[Item]) -> tuple[Item, ...]:
