@@ -69,14 +69,20 @@ class Solver:
     """Fixed encodings from `asp/NAME.lp` and a problem's own text, grounded and ready to solve.
 
     `options` are clingo's command-line options. After `models` ends, `finished` says whether the
-    search ran to its end or the deadline cut it short.
+    search ran to its end or the deadline cut it short. Given a list of `messages`, clingo's
+    warnings and errors go there instead of to the terminal.
     """
 
     def __init__(
-        self, encodings: Sequence[str], program: str = "", options: Sequence[str] = ()
+        self,
+        encodings: Sequence[str],
+        program: str = "",
+        options: Sequence[str] = (),
+        messages: list[str] | None = None,
     ) -> None:
         self.finished = False
-        self._control = clingo.Control(["--models=0", *options])
+        logger = None if messages is None else lambda _, message: messages.append(message)
+        self._control = clingo.Control(["--models=0", *options], logger)
         for name in encodings:
             self._control.load(str(ASP / f"{name}.lp"))
         self._control.add(program)
@@ -84,6 +90,11 @@ class Solver:
         self._literals: dict[Struct, int] = {}
         self._structs: dict[clingo.Symbol, Struct] = {}
         self._switch: int | None = None
+
+    def facts(self, name: str, arity: int) -> list[Struct]:
+        """Return the atoms of a predicate that grounding alone shows to be true."""
+        atoms = self._control.symbolic_atoms.by_signature(name, arity)
+        return [_as_struct(atom.symbol) for atom in atoms if atom.is_fact]
 
     def models(
         self, assumptions: Iterable[Assumption] = (), deadline: Deadline | None = None
