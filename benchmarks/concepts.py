@@ -130,10 +130,6 @@ def commands():
     with empty_cache():
         rows.append(row("3 x 4, six concepts, first run", learn(CLASSIFY, paper), "10 s, 500 MB"))
         rows.append(row("3 x 4, six concepts, again", learn(CLASSIFY, paper), "1.5 s, 500 MB"))
-        times = [timed(learn_concept, PAIR, dimensions=paper)[0] for _ in range(9)]
-        rows.append(
-            ["3 x 4, two concepts, in warm Python", "exact", f"{median(times):.3f}", "", "0.05 s"]
-        )
     with empty_cache():
         rows.append(row("3 x 5, first run", learn(PAIR, declared(NAMES, 5)), "10 s, 2 GB"))
         rows.append(row("3 x 5, with noise", learn(PAIR, declared(NAMES, 5), "--noise=0.05")))
@@ -141,6 +137,10 @@ def commands():
         job = four_dimensions(folder), declared([*NAMES, "shape"], 4)
         estimate, exact = learn(*job), learn(*job, "--max-worlds=200000000")
         rows += [row("4 x 4, first run", estimate, "30 s, 2 GB"), row("4 x 4, every world", exact)]
+    with empty_cache():
+        for job, data in [("two concepts", PAIR), ("six concepts", CLASSIFY)]:
+            seconds = median(timed(learn_concept, data, dimensions=paper)[0] for _ in range(9))
+            rows.append([f"3 x 4, {job}, in warm Python", "exact", f"{seconds:.3f}", "", "0.05 s"])
     print_table(["`learn concept`", "posterior", "seconds", "MB", "target"], rows)
     gap, stated = largest_gap(estimate.json, exact.json)
     print(
@@ -151,5 +151,6 @@ def commands():
 if __name__ == "__main__":
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--clingo-rules", type=int, default=3, help="rules to time clingo on")
-    counting(parser.parse_args().clingo_rules)
-    commands()
+    options = parser.parse_args()
+    commands()  # First, as a child's peak memory starts from this process's.
+    counting(options.clingo_rules)

@@ -174,6 +174,7 @@ def test_tiny_probabilities_never_print_as_zero():
     assert worst.probability == 0
     assert -1e5 < worst.log_probability < -1000
     assert f"e{math.floor(worst.log_probability / math.log(10))} " in str(result)
+    assert all(0 < each < 1 for each in result.concepts["concept"].predictions)
 
 
 def test_too_many_rules_are_refused_with_what_to_reduce():

@@ -34,7 +34,8 @@ from intension.runtime.paths import FilePath
 __all__ = ["ConceptResult", "LearnedConcept", "Rule", "conflict_text"]
 
 _RULES_SHOWN = 5
-_RULES_LISTED = 2000
+# Unless `top` says otherwise, the concepts share so many rules, within limits for each.
+_RULES_LISTED, _FEWEST_LISTED, _MOST_LISTED = 12_000, 100, 2000
 _ROWS_SHOWN = 40
 _WORLDS_DRAWN = 8
 
@@ -58,7 +59,7 @@ class LearnedConcept:
     name: str
     model: ConceptModel = field(repr=False)
     seen: Observations = field(repr=False)
-    listed: int = field(default=_RULES_LISTED, repr=False)
+    listed: int = field(repr=False)
 
     @property
     def rules_alive(self) -> int:
@@ -134,10 +135,10 @@ class ConceptResult(Result):
     @cached_property
     def concepts(self) -> Mapping[str, LearnedConcept]:
         """The concepts that some rule fits."""
+        share = _RULES_LISTED // len(self.model.posteriors)
+        listed = self.top or min(_MOST_LISTED, max(_FEWEST_LISTED, share))
         return {
-            name: LearnedConcept(
-                name, self.model, self.data.concepts[name], self.top or _RULES_LISTED
-            )
+            name: LearnedConcept(name, self.model, self.data.concepts[name], listed)
             for name in self.model.posteriors
         }
 

@@ -19,7 +19,7 @@ def configure(parser: ArgumentParser) -> None:
         help="one row for each object: concept and world (both optional), the dimensions, label",
     )
     add_output(parser)
-    parser.add_argument("--top", type=int, metavar="N", help="rules to show (5; in JSON, all)")
+    parser.add_argument("--top", type=int, metavar="N", help="rules to show (5; more in JSON)")
     parser.add_argument(
         "--suggest", action="store_true", help="find the world whose labels would tell most"
     )

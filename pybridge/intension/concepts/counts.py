@@ -18,16 +18,15 @@ from intension.errors import InputError, LimitError
 from intension.runtime.cache import cached_arrays
 from intension.runtime.progress import Progress
 
-__all__ = ["OutOfTime", "count_worlds", "exact_counts", "sample_worlds", "tally"]
+__all__ = ["CODE", "OutOfTime", "count_worlds", "exact_counts", "sample_worlds", "tally"]
 
 # Rules times worlds that cost less to count, once and for all, than loading the kernels again.
 _CHEAP_WORK = 2e10
 _TILE_WORDS = 256
 _MAX_WORLDS_OF_ONE_RULE = 16 * MAX_WORLDS
-_SOURCES = [
-    Path(__file__).with_name(f"{name}.py")
-    for name in ("counts", "domain", "evaluate", "kernels", "worlds")
-]
+
+#: The files that cached counts and intensions depend on.
+CODE = sorted(Path(__file__).parent.glob("*.py"))
 
 
 class OutOfTime(Exception):
@@ -55,7 +54,7 @@ def exact_counts(
     counted = space.take(chosen)
     description = universe, size, counted.factors, hashlib.sha256(counted.conjuncts).hexdigest()
     compute = partial(_count, counted, universe, size, effort or Effort())
-    counts = cached_arrays("counts", description, compute, _SOURCES)["counts"]
+    counts = cached_arrays("counts", description, compute, CODE)["counts"]
     return counts[np.searchsorted(chosen, leaders)]
 
 

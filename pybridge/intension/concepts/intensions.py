@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache, partial
 from itertools import product
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from intension.concepts.counts import CODE
 from intension.concepts.domain import Universe, Worlds
 from intension.concepts.effort import Effort
 from intension.concepts.evaluate import WORD, Bits
@@ -28,10 +28,6 @@ MAX_CONJUNCTIONS = 6_000_000
 # Conjunctions times words of patterns: a few seconds' hashing.
 _SIGNATURE_WORK = 3e9
 _SAMPLED_OBJECTS = 1 << 21
-_SOURCES = [
-    Path(__file__).with_name(f"{name}.py")
-    for name in ("domain", "evaluate", "intensions", "kernels", "patterns", "symmetry", "worlds")
-]
 
 
 class _Derivations(NamedTuple):
@@ -63,7 +59,7 @@ def finite_space(
     merge = partial(_merged, grammar, universe, observed, effort or Effort())
     description = grammar.productions, grammar.start, grammar.prior, grammar.conjuncts, universe
     try:
-        arrays = cached_arrays("intensions", description, merge, _SOURCES)
+        arrays = cached_arrays("intensions", description, merge, CODE)
         exact = True
     except _Incomplete as incomplete:
         arrays, exact = incomplete.arrays, False

@@ -49,12 +49,17 @@ class ConceptModel:
     exact: bool = True
 
     def predict(self, concept: str, worlds: Worlds) -> NDArray[np.float64]:
-        """Shape (worlds, slots): the probability that each object is an instance."""
+        """Shape (worlds, slots): the probability that each object is an instance.
+
+        It is 0 or 1 only where every remaining rule agrees, however improbable the others are.
+        """
         posterior = self.posteriors[concept]
-        rules, probability = self.space.take(posterior.rules), posterior.probability
+        rules = self.space.take(posterior.rules)
+        probability = np.maximum(posterior.probability, np.finfo(np.float64).tiny)
         step = max(1, _LABELS_AT_ONCE // (len(rules) * worlds.shape[1]))
-        batches = [
-            np.einsum("r,rws->ws", probability, rules.labels(self.universe.domain, batch))
-            for batch in np.split(worlds, range(step, len(worlds), step))
-        ]
-        return np.asarray(np.minimum(np.concatenate(batches), 1.0))
+        batches = []
+        for batch in np.split(worlds, range(step, len(worlds), step)):
+            labels = rules.labels(self.universe.domain, batch)
+            mass = np.minimum(np.einsum("r,rws->ws", probability, labels), np.nextafter(1, 0))
+            batches.append(np.where(labels.all(axis=0), 1.0, mass))
+        return np.concatenate(batches)

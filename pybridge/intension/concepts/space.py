@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -60,11 +61,12 @@ class Space:
     def take(self, rules: ArrayLike) -> Self:
         """Only these rules, in this order, with their priors unchanged."""
         chosen = np.asarray(rules, np.intp)
-        used, conjuncts = np.unique(self.conjuncts[chosen], return_inverse=True)
+        conjuncts = self.conjuncts.take(chosen, axis=0)
+        used = np.bincount(conjuncts.ravel(), minlength=len(self.factors)) > 0
         return replace(
             self,
-            factors=tuple(self.factors[factor] for factor in used),
-            conjuncts=conjuncts.astype(np.int32).reshape(len(chosen), self.conjuncts.shape[1]),
+            factors=tuple(compress(self.factors, used)),
+            conjuncts=(used.cumsum(dtype=np.int32) - 1).take(conjuncts),
             lengths=self.lengths[chosen],
             log_prior=self.log_prior[chosen],
             orbits=None,
