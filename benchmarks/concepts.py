@@ -15,10 +15,10 @@ from statistics import median
 import numpy as np
 
 from intension import learn_concept, worlds
-from intension.concepts.clause_form import as_clause
-from intension.concepts.counts import exact_counts
+from intension.concepts.counting.counts import exact_counts
+from intension.concepts.counting.intensions import finite_space
 from intension.concepts.domain import Universe
-from intension.concepts.intensions import finite_space
+from intension.concepts.language.clause_form import as_clause
 from intension.files.concept_table import read_concepts
 from intension.files.grammar_file import read_grammar
 from measure import EXAMPLES, intension, print_table

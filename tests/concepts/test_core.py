@@ -10,13 +10,13 @@ import pytest
 from concepts.reference import all_worlds
 from concepts.samples import MIXED, PAPER, random_domain, random_formula, some_worlds
 from intension import InputError
-from intension.concepts.clause_form import as_clause
-from intension.concepts.counts import count_worlds, exact_counts, sample_worlds
+from intension.concepts.counting.counts import count_worlds, exact_counts, sample_worlds
 from intension.concepts.domain import Dimension, Domain, Universe
 from intension.concepts.evaluate import Evaluator
-from intension.concepts.rules import prolog_labels, rule_formula
+from intension.concepts.language.clause_form import as_clause
+from intension.concepts.language.rules import prolog_labels, rule_formula
+from intension.concepts.language.wording import rule_text, rule_words
 from intension.concepts.space import Space
-from intension.concepts.wording import rule_text, rule_words
 from intension.concepts.worlds import every_world, random_worlds
 from intension.logic.printer import format_clause
 from intension.logic.reader import parse_clauses

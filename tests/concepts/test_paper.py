@@ -9,10 +9,10 @@ import pytest
 
 from concepts.samples import PAPER, PAPER_DIMENSIONS
 from intension import learn_concept
-from intension.concepts.counts import exact_counts
+from intension.concepts.counting.counts import exact_counts
+from intension.concepts.counting.intensions import finite_space
 from intension.concepts.domain import Universe
-from intension.concepts.intensions import finite_space
-from intension.concepts.wording import rule_text
+from intension.concepts.language.wording import rule_text
 from intension.files.grammar_file import read_grammar
 
 UNIVERSE = Universe(PAPER)

@@ -10,9 +10,9 @@ import pytest
 from concepts.reference import Reference, all_worlds
 from concepts.samples import PAPER_DIMENSIONS
 from intension import InputError, LimitError, learn_concept
-from intension.concepts import patterns
+from intension.concepts.counting import patterns
+from intension.concepts.counting.effort import Effort
 from intension.concepts.domain import Dimension, Domain, Universe
-from intension.concepts.effort import Effort
 from intension.concepts.worlds import world_sources
 from intension.files.grammar_file import read_grammar
 
@@ -95,7 +95,7 @@ RARE = {
 @pytest.mark.parametrize("name", RARE)
 def test_estimates_of_rare_counts_keep_to_their_stated_error(name, monkeypatch):
     # So small a uniform sample holds few of the rare worlds, or none.
-    monkeypatch.setattr("intension.concepts.estimates._UNIFORM_WORLDS", 1)
+    monkeypatch.setattr("intension.concepts.counting.estimates._UNIFORM_WORLDS", 1)
     monkeypatch.setattr("intension.concepts.posterior._REFINEMENTS", 4)
     rows = [["world", *PAPER_DIMENSIONS, "label"]] + [
         [n, *each, world.count(each) > 1] for n, world in enumerate(RARE[name]) for each in world
@@ -112,7 +112,7 @@ def test_estimates_of_rare_counts_keep_to_their_stated_error(name, monkeypatch):
 
 
 def test_results_do_not_depend_on_jobs(monkeypatch):
-    monkeypatch.setattr("intension.concepts.estimates._UNIFORM_WORLDS", 1 << 18)
+    monkeypatch.setattr("intension.concepts.counting.estimates._UNIFORM_WORLDS", 1 << 18)
     one, two = (learn(max_worlds=30, jobs=jobs).to_json() for jobs in (1, 2))
     assert one == two
     assert one != learn(max_worlds=30, seed=1).to_json()

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from intension.api.predict_concept import predict_concept
 from intension.api.predictions import Predictions
 from intension.api.result import Json, Result
-from intension.concepts.clause_form import as_clause
 from intension.concepts.data import BLANK, ConceptData, Observations
+from intension.concepts.language.clause_form import as_clause
+from intension.concepts.language.wording import rule_text, rule_words
 from intension.concepts.model import ConceptModel
 from intension.concepts.suggest import Suggestion
-from intension.concepts.wording import rule_text, rule_words
 from intension.display.blocks import (
     Bar,
     Block,

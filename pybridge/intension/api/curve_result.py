@@ -13,7 +13,7 @@ from intension.api.result import Json, Result
 from intension.concepts.curves.learner import Learner
 from intension.concepts.curves.prediction import Curve
 from intension.concepts.curves.scores import log_likelihood, r_squared
-from intension.concepts.wording import rule_text
+from intension.concepts.language.wording import rule_text
 from intension.display.blocks import Bar, Block, Figure, Grid, Heading, Text
 from intension.runtime.disk import write_atomically
 from intension.runtime.paths import FilePath

@@ -6,11 +6,11 @@ from typing import Literal
 
 from intension.api.concept_result import ConceptResult, conflict_text
 from intension.concepts.conflicts import conflicting_objects
+from intension.concepts.counting.effort import Effort
+from intension.concepts.counting.intensions import MAX_DERIVATIONS, derivation_count, finite_space
 from intension.concepts.data import ConceptData
 from intension.concepts.domain import DEFAULT_MAX_SIZE, Universe
-from intension.concepts.effort import Effort
-from intension.concepts.grammar import DEFAULT_DECAY, Grammar
-from intension.concepts.intensions import MAX_DERIVATIONS, derivation_count, finite_space
+from intension.concepts.language.grammar import DEFAULT_DECAY, Grammar
 from intension.concepts.likelihood import Likelihood
 from intension.concepts.posterior import infer
 from intension.concepts.space import Space

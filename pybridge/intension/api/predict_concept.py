@@ -2,8 +2,8 @@
 
 from intension.api.predictions import Prediction, Predictions
 from intension.concepts.data import ConceptData, Observations
+from intension.concepts.language.wording import rule_text
 from intension.concepts.model import ConceptModel
-from intension.concepts.wording import rule_text
 from intension.display.blocks import format_probability
 from intension.errors import InputError
 from intension.files.concept_model import load_concept_model

@@ -7,7 +7,7 @@ from typing import Any
 
 from intension.api.beliefs import Source, load_beliefs, path_of
 from intension.api.result import Json, Result
-from intension.concepts.clause_form import as_clause
+from intension.concepts.language.clause_form import as_clause
 from intension.display.answers import describe_domain, world_figure
 from intension.display.blocks import Block, Code, Text
 from intension.display.world_lines import WorldLines

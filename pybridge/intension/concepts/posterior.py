@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from intension.concepts.counting.effort import Effort
+from intension.concepts.counting.estimates import Counts, count_or_estimate, refine
 from intension.concepts.data import BLANK, ConceptData, Observations
 from intension.concepts.domain import ABSENT, Domain, Universe, Worlds
-from intension.concepts.effort import Effort
-from intension.concepts.estimates import Counts, count_or_estimate, refine
 from intension.concepts.likelihood import Likelihood
 from intension.concepts.model import ConceptModel, Posterior
 from intension.concepts.space import Space, normalised

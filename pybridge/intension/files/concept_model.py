@@ -7,14 +7,13 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from intension.concepts.clause_form import as_clause
 from intension.concepts.domain import Universe
-from intension.concepts.encoding import dimension_fact
+from intension.concepts.language.clause_form import as_clause
+from intension.concepts.language.encoding import dimension_fact
+from intension.concepts.language.rules import head_formulas
+from intension.concepts.language.wording import rule_words
 from intension.concepts.model import ConceptModel, Posterior
-from intension.concepts.rules import head_formulas
 from intension.concepts.space import Space, normalised
-from intension.concepts.wording import rule_words
-from intension.display.blocks import format_probability
 from intension.errors import InputError
 from intension.files.dimensions import domain_from_facts
 from intension.files.saved import PrologFile, Section, read_prolog, write_model
@@ -91,7 +90,7 @@ def load_concept_model(source: FilePath | PrologFile) -> ConceptModel:
 def _best_rules(model: ConceptModel) -> Iterator[Section]:
     for name, posterior in model.posteriors.items():
         rule = model.space.formula(posterior.rules[0])
-        probability = format_probability(posterior.probability[0])
+        probability = f"{posterior.probability[0]:.4g}"
         comment = f"The best rule for {name}, with probability {probability}: {rule_words(rule)}."
         yield Section(comment, [as_clause(name, rule, model.universe.domain)])
 

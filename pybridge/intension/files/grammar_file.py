@@ -4,7 +4,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from intension.concepts.domain import Domain
-from intension.concepts.grammar import Grammar, ground_grammar
+from intension.concepts.language.grammar import Grammar, ground_grammar
 from intension.errors import InputError
 from intension.logic.reader import located, parse_sentences
 from intension.runtime.disk import read_text

@@ -8,16 +8,16 @@ from itertools import compress, islice
 
 import numpy as np
 
-from intension.concepts.counts import count_worlds, sample_worlds
+from intension.concepts.counting.counts import count_worlds, sample_worlds
 from intension.concepts.domain import Universe, Worlds
 from intension.concepts.evaluate import Evaluator
 from intension.concepts.formula import Formula, Truth
-from intension.concepts.rules import rule_formula
+from intension.concepts.language.rules import rule_formula
 from intension.concepts.worlds import random_worlds
 from intension.errors import InputError, LimitError
 from intension.logic.asp import Solver
 from intension.logic.terms import Predicate, Term, Var, conjunction, struct
-from intension.modal.encoding import SORTED, Encoding, World
+from intension.modal.encoding import PINNED, SORTED, Encoding, World
 from intension.modal.program import Program, Theory
 from intension.runtime.deadline import Deadline
 
@@ -58,7 +58,7 @@ class WorldSet:
             cause = f"the laws name {self._encoding.named} objects, and a world holds only {size}"
             raise InputError(cause, mend="ask for larger worlds")
         unordered = theory.universe is not None and not theory.universe.ordered
-        self._given = [(SORTED, unordered)]
+        self._given = [(SORTED, unordered), (PINNED, False)]
 
     def each(self, deadline: Deadline) -> Iterator[World]:
         """Yield every world once, as clingo finds it. Raises `LimitError` at the deadline."""

@@ -12,15 +12,15 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from intension.concepts.clause_form import as_clause
 from intension.concepts.domain import ABSENT, Worlds
+from intension.concepts.language.clause_form import as_clause
 from intension.concepts.model import ConceptModel
 from intension.concepts.worlds import stack
 from intension.errors import IntensionError
 from intension.logic.asp import Assumption
 from intension.logic.clauses import Clause
 from intension.logic.terms import Predicate, Term, struct
-from intension.modal.encoding import SORTED, Encoding, value_codes
+from intension.modal.encoding import PINNED, SORTED, Encoding, value_codes
 from intension.modal.joint import Batch, Joint
 from intension.modal.program import Law, Program, Theory
 from intension.modal.screen import Screen
@@ -75,6 +75,7 @@ class Sweep:
         given = [
             *self._encoding.sized(sizes),
             (SORTED, True),
+            (PINNED, True),
             *self._encoding.asking(goal),
         ]
         if sizes not in self._screens:

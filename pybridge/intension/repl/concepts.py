@@ -7,12 +7,12 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from intension.concepts.clause_form import as_clause
 from intension.concepts.domain import Worlds
 from intension.concepts.evaluate import Evaluator
 from intension.concepts.formula import Formula, Join
-from intension.concepts.rules import rule_formula
-from intension.concepts.wording import rule_text
+from intension.concepts.language.clause_form import as_clause
+from intension.concepts.language.rules import rule_formula
+from intension.concepts.language.wording import rule_text
 from intension.display.blocks import format_probability
 from intension.errors import InputError
 from intension.files.concept_model import save_concept_model

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from intension.concepts.grammar import DEFAULT_DECAY, Grammar
+from intension.concepts.language.grammar import DEFAULT_DECAY, Grammar
 from intension.concepts.likelihood import Likelihood
 from intension.errors import InputError
 

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from intension.concepts.domain import Domain, Worlds
 from intension.concepts.evaluate import Bits, Evaluator
 from intension.concepts.formula import Count, Quantify, Variable, walk
-from intension.concepts.grammar import Grammar, Production
+from intension.concepts.language.grammar import Grammar, Production
 from intension.errors import InputError
 
 __all__ = ["Batches", "Signatures", "bound_objects", "instances", "signatures"]

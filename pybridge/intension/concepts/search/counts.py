@@ -28,7 +28,7 @@ def library_counts(library: Library, sizes: Iterable[int]) -> LogCounts:
 
 
 def _counts(library: Library, size: int) -> NDArray[np.int64]:
-    from intension.concepts.kernels import add_at_least
+    from intension.concepts.counting.kernels import add_at_least
 
     grammar, universe, rules = library.grammar, library.universe, library.rules.size
     if (total := universe.count(size)) <= SAMPLED_WORLDS:

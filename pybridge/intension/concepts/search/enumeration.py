@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from intension.concepts.domain import Universe
 from intension.concepts.evaluate import Bits
 from intension.concepts.formula import CONNECTIVES, Hole, Join, X, conjunction
-from intension.concepts.grammar import DEFAULT_DECAY, Grammar, Production
+from intension.concepts.language.grammar import DEFAULT_DECAY, Grammar, Production
 from intension.concepts.search.batches import Batches, signatures
 from intension.concepts.search.library import Library, Shelf, runs
 from intension.concepts.search.probes import probe_worlds

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from intension.concepts.domain import Universe
 from intension.concepts.evaluate import Bits
 from intension.concepts.formula import Formula, fill
-from intension.concepts.grammar import Grammar, Production
+from intension.concepts.language.grammar import Grammar, Production
 from intension.concepts.search.batches import Batches, Signatures
 
 __all__ = ["Derivation", "Library", "Shelf", "runs"]

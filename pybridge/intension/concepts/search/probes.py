@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from intension.concepts.domain import Universe, Worlds
-from intension.concepts.grammar import Grammar
+from intension.concepts.language.grammar import Grammar
 from intension.concepts.search.batches import bound_objects
 from intension.concepts.worlds import every_world, random_worlds, stack
 

@@ -2,7 +2,6 @@
 
 import math
 from functools import partial
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +10,7 @@ from numpy.typing import NDArray
 from intension.concepts.data import ConceptData, Observations
 from intension.concepts.domain import Universe
 from intension.concepts.evaluate import Evaluator
-from intension.concepts.grammar import DEFAULT_DECAY, Grammar
+from intension.concepts.language.grammar import DEFAULT_DECAY, Grammar
 from intension.concepts.likelihood import Likelihood
 from intension.concepts.search.enumeration import enumerate_rules
 from intension.concepts.search.guided import Budget, Search
@@ -29,8 +28,11 @@ _ALL_RULES, _MOST_RULES, _FEWEST_RULES = 8000, 2000, 60
 #: Rules this much less probable than the best are dropped. The size principle is yet to be applied,
 #: and can make up for a great deal.
 _NEGLIGIBLE = 1e-9
-#: Given more worlds than this, a search is guided by a sample, which is redrawn up to so many times.
-_GUIDING_WORLDS, _ROUNDS = 256, 4
+#: The shortest rules are kept whatever the data, so that a conflict between labels is not only a
+#: conflict with the few rules that came closest.
+_SHORTEST = 500
+#: Given more worlds than this, a search is guided by a sample, which grows in rounds.
+_GUIDING_WORLDS, _ROUNDS = 256, 3
 
 
 class Shortlist(NamedTuple):
@@ -55,11 +57,10 @@ def search_space(
     """Every rule of the language if it has few meanings, or else the best for each concept."""
     library = enumerate_rules(grammar, universe, decay)
     log_weights = library.grammar.log_weights(decay)
-    rules: dict[int, Derivation] = {}
+    marks = library.rules.signatures[: None if library.exact else _SHORTEST].tolist()
+    rules = {mark: library.derivation(place) for place, mark in enumerate(marks)}
     agreement = None
-    if library.exact:
-        rules = {place: library.derivation(place) for place in range(library.rules.size)}
-    else:
+    if not library.exact:
         most = min(_MOST_RULES, max(_FEWEST_RULES, _ALL_RULES // len(data.concepts)))
         task = partial(
             shortlist,
@@ -103,40 +104,36 @@ def shortlist(
     seed: int = 0,
     deadline: Deadline | None = None,
 ) -> Shortlist:
-    """The rules, enumerated or found, that are the most probable given a concept's labels."""
+    """The rules, enumerated or found, that are the most probable given a concept's labels.
+
+    Of many worlds a sample is used. Worlds that its best rule gets wrong then join it, so that
+    rare exceptions are seen, and the search is repeated.
+    """
     grammar, deadline = library.grammar, deadline or Deadline()
     costs = remembered_costs(likelihood, seen.labels, len(seen.labels))
-    counted = costs.any(axis=1)
-    wrong = np.zeros_like(counted)
+    chosen = _spread(costs.any(axis=1)) if costs.any() else np.array([0])
     rules: dict[int, Derivation] = {}
     scored = 0
     for _ in range(_ROUNDS):
-        chosen, shares = _sample_worlds(counted & ~wrong, counted & wrong)
-        misfit = Misfit(seen.labels[chosen], costs[chosen] * shares[:, np.newaxis])
+        misfit = Misfit(seen.labels[chosen], costs[chosen])
         search = Search(library, grammar.log_weights(decay), seen.worlds[chosen])
         agreement = search.explore(misfit, Budget(), [seed], deadline)
         scored += search.scored
         best = {
             mark: rule for mark, rule, odds in search.ranked(misfit, most) if odds > _NEGLIGIBLE
         }
-        settled = next(iter(best)) == next(iter(rules), None)
-        rules = dict(islice((best | rules | best).items(), most))
-        if settled or len(chosen) >= counted.sum() or deadline.expired:
-            break
+        rules = best | rules
         leader = next(iter(best.values())).formula(grammar)
         given = Evaluator(library.universe.domain, seen.worlds).labels(leader)
-        wrong |= ((given != seen.labels) & (costs > 0)).any(axis=1)
+        wrong = ((given != seen.labels) & (costs > 0)).any(axis=1)
+        wrong[chosen] = False
+        if not wrong.any() or deadline.expired:
+            break
+        chosen = np.append(chosen, _spread(wrong))
     return Shortlist(rules, agreement, scored)
 
 
-def _sample_worlds(*strata: NDArray[np.bool_]) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
-    """Evenly spaced worlds of each stratum, and how many worlds each stands for.
-
-    The worlds that some leading rule got wrong are a stratum, so that rare exceptions are seen.
-    """
-    chosen, shares = [], []
-    for members in map(np.flatnonzero, strata):
-        picked = members[:: max(1, math.ceil(len(members) / _GUIDING_WORLDS))]
-        chosen += picked.tolist()
-        shares += [len(members) / max(1, len(picked))] * len(picked)
-    return np.array(chosen or [0]), np.array(shares or [0.0])
+def _spread(eligible: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """Evenly spaced places of eligible worlds: all of them, unless there are many."""
+    places = np.flatnonzero(eligible)
+    return places[:: math.ceil(len(places) / _GUIDING_WORLDS)]

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from intension.concepts.counts import CODE
+from intension.concepts.counting.counts import CODE
+from intension.concepts.counting.effort import Effort
 from intension.concepts.domain import Universe, Worlds
-from intension.concepts.effort import Effort
 from intension.concepts.evaluate import WORD, Bits
 from intension.concepts.formula import Formula, fill
-from intension.concepts.grammar import DEFAULT_DECAY, Grammar
+from intension.concepts.language.grammar import DEFAULT_DECAY, Grammar
 from intension.concepts.space import Space, normalised
 from intension.errors import LimitError
 from intension.runtime.cache import cached_arrays
@@ -124,7 +124,9 @@ def _merged(
     if grammar.conjuncts <= 3:  # Longer conjunctions merge so often that this bound says little.
         _check_candidates(candidates // 2, factors)
 
-    from intension.concepts import patterns  # It imports numba, which a cached space can spare.
+    from intension.concepts.counting import (
+        patterns,  # It imports numba, which a cached space can spare.
+    )
 
     complete = patterns.complete_sources(factors.formulas, universe)
     affordable = int(WORD * _SIGNATURE_WORK / min(candidates, MAX_CONJUNCTIONS))
@@ -158,7 +160,7 @@ def _shortest(truths: Bits, factors: _Derivations, most: int) -> tuple[NDArray[n
     Any part of a shortest conjunction is itself shortest, so each round extends only the survivors
     of the last, and only by later factors.
     """
-    from intension.concepts.patterns import signatures
+    from intension.concepts.counting.patterns import signatures
 
     kept, hashes = np.empty((0, most), np.int32), np.empty(0, np.uint64)
     fresh = np.repeat(np.arange(len(factors.formulas), dtype=np.int32)[:, np.newaxis], most, axis=1)
@@ -189,8 +191,8 @@ def _orbits(
     conjuncts: NDArray[np.int32],
     hashes: Bits,
 ) -> NDArray[np.intp]:
-    from intension.concepts.patterns import signatures
-    from intension.concepts.symmetry import factor_permutations, orbits
+    from intension.concepts.counting.patterns import signatures
+    from intension.concepts.counting.symmetry import factor_permutations, orbits
 
     order = np.argsort(hashes)
     images = [

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from intension.concepts.domain import Domain
-from intension.concepts.encoding import as_formula, as_term, domain_term
 from intension.concepts.formula import CONNECTIVES, Compare, Formula, Value, Variable, walk
+from intension.concepts.language.encoding import as_formula, as_term, domain_term
 from intension.errors import InputError
 from intension.logic import prolog
 from intension.logic.clauses import Clause

@@ -13,9 +13,9 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from intension.concepts import kernels
+from intension.concepts.counting import kernels
+from intension.concepts.counting.effort import Effort
 from intension.concepts.domain import ABSENT, Dimension, Domain, Universe, Worlds
-from intension.concepts.effort import Effort
 from intension.concepts.evaluate import WORD, Bits, Evaluator, batch_size, pack
 from intension.concepts.formula import Compare, Count, Formula, Quantify, Value, X, walk
 from intension.concepts.worlds import (

@@ -13,11 +13,11 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from intension.concepts.counts import OutOfTime, exact_counts, tally
+from intension.concepts.counting.counts import OutOfTime, exact_counts, tally
+from intension.concepts.counting.effort import Effort
+from intension.concepts.counting.nearby import nearby_objects
 from intension.concepts.domain import Universe, Worlds
-from intension.concepts.effort import Effort
 from intension.concepts.evaluate import Evaluator, batch_size
-from intension.concepts.nearby import nearby_objects
 from intension.concepts.space import Space
 from intension.concepts.worlds import (
     MAX_WORLDS,
@@ -146,7 +146,7 @@ def _nearby_sums(
 
     A weight is the share of all worlds of this size that a draw stands for.
     """
-    from intension.concepts.kernels import add_weights
+    from intension.concepts.counting.kernels import add_weights
 
     rng = np.random.default_rng(seed)
     groups = [group for group in (instances, others) if len(group)]

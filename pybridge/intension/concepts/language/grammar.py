@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from intension.concepts.domain import Domain
-from intension.concepts.encoding import as_formula, as_variables, domain_term
 from intension.concepts.formula import Formula, Variable, holes
-from intension.concepts.rules import check_comparisons
+from intension.concepts.language.encoding import as_formula, as_variables, domain_term
+from intension.concepts.language.rules import check_comparisons
 from intension.errors import InputError
 from intension.logic import prolog
 from intension.logic.reader import Sentence, located

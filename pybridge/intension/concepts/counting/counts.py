@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from intension.concepts.counting.effort import Effort
 from intension.concepts.domain import Domain, Universe, Worlds
-from intension.concepts.effort import Effort
 from intension.concepts.evaluate import Evaluator, batch_size
 from intension.concepts.formula import Formula
 from intension.concepts.space import Space
@@ -26,7 +26,7 @@ _TILE_WORDS = 256
 _MAX_WORLDS_OF_ONE_RULE = 16 * MAX_WORLDS
 
 #: The files that cached counts and intensions depend on.
-CODE = sorted(Path(__file__).parent.glob("*.py"))
+CODE = sorted([*Path(__file__).parent.glob("*.py"), *Path(__file__).parents[1].glob("*.py")])
 
 
 class OutOfTime(Exception):
@@ -60,7 +60,7 @@ def exact_counts(
 
 def tally(space: Space, domain: Domain, source: Source) -> NDArray[np.int64]:
     """Shape (rules, slots + 1): in how many of a batch's worlds each rule has k instances."""
-    from intension.concepts.kernels import add_at_least
+    from intension.concepts.counting.kernels import add_at_least
 
     evaluator = Evaluator(domain, source())
     more_than = np.zeros((len(space), evaluator.width), np.uint64)

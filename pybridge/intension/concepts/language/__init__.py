@@ -1,0 +1,1 @@
+"""Rules as people write and read them: grammars, clauses, logic and English."""
