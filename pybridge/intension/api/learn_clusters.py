@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Literal
 
+import numpy as np
+
 from intension.api.cluster_result import ClusterResult
 from intension.clusters.data import Dataset
 from intension.clusters.hyperparameters import Fixed
@@ -14,12 +16,14 @@ from intension.files.cluster_data import Source, read_dataset
 from intension.files.cluster_model import write_posterior
 from intension.runtime.deadline import anytime
 from intension.runtime.paths import FilePath
+from intension.runtime.progress import note
 from intension.runtime.workers import Workers
 
 __all__ = ["learn_clusters"]
 
 _CELLS_WORTH_PROCESSES = 5000
 _MOST_JOBS = 4
+_SPARSE = 0.2
 _CHECKPOINT_SECONDS = 5
 
 
@@ -54,6 +58,7 @@ def learn_clusters(
             raise InputError(f"unlisted cells are `false` or `missing`, not `{unlisted}`")
         closed = unlisted == "false"
         dataset = read_dataset(data, missing, types, closed=closed, undirected=undirected)
+        _warn_of_symmetry(dataset)
         from intension.clusters.chains import Effort, infer  # Loads numba.
 
         workers = Workers(_usual_jobs(dataset) if jobs is None else jobs, scheduler)
@@ -63,6 +68,16 @@ def learn_clusters(
     if output is not None:
         result.save(output)
     return result
+
+
+def _warn_of_symmetry(data: Dataset) -> None:
+    """Links listed both ways count twice, which in a sparse graph makes clusters out of noise."""
+    for relation in data.relations:
+        if relation.undirected or len(relation.types) != 2 or len(set(relation.types)) > 1:
+            continue
+        mirrored = relation.true[np.argsort(relation.true[:, 1], kind="stable"), ::-1]
+        if 0 < data.link_rate(relation) < _SPARSE and np.array_equal(mirrored, relation.true):
+            note(f"{relation.predicate} is symmetric: --undirected would count each pair once")
 
 
 def _usual_jobs(data: Dataset) -> int:

@@ -21,13 +21,15 @@ from intension.runtime.workers import Workers
 
 __all__ = ["Effort", "infer"]
 
-_ROUNDS = 4  # Without a timeout.
-_PATIENCE = 20  # With one: rounds in a row that find nothing better.
+_MANY_CELLS = 50_000
+_USUAL, _USUAL_IF_MANY = 4, 2  # Chains, and rounds without a timeout.
+_PATIENCE = 20  # With a timeout: rounds in a row that find nothing better.
 _KICKS = 60  # In a round.
-_ROUND_WORK = 200_000_000
-_SAMPLING_WORK = 400_000_000
+# Bounds on each chain's work, of which a core does about 100 million units a second.
+_START_WORK = 800_000_000
+_ROUND_WORK = 150_000_000
+_SAMPLING_WORK = 300_000_000
 _SEARCH_SHARE = 0.85
-_MANY_CELLS = 200_000  # From here on, two chains are the default and not four.
 _SAME_SCORE = 0.01
 _SAME_PARTITION = 0.98
 
@@ -109,15 +111,15 @@ def _load_kernels(task: _Task) -> Deadline:
 
 def _search(base: _Task, effort: Effort, improved: Callable[[Sample], None]) -> list[Sample]:
     """Return each chain's best, once they agree or rounds, patience or time run out."""
-    chains = effort.chains or (4 if base.data.listed < _MANY_CELLS else 2)
+    usual = _USUAL if base.data.listed < _MANY_CELLS else _USUAL_IF_MANY
     bests: dict[int, Sample] = {}
-    record, rounds, last_round = -np.inf, 0, _ROUNDS
+    record, rounds, last_round = -np.inf, 0, usual
     with Progress("searching") as progress:
         while rounds < last_round:
             rounds += 1
             tasks = [
                 base._replace(seed=(effort.seed, chain, rounds), best=bests.get(chain))
-                for chain in range(chains)
+                for chain in range(effort.chains or usual)
             ]
             for chain, best in enumerate(effort.workers.map(_search_round, tasks)):
                 if best is None:
@@ -128,7 +130,7 @@ def _search(base: _Task, effort: Effort, improved: Callable[[Sample], None]) -> 
                     improved(best)
                     if base.deadline.timeout is not None:
                         last_round = rounds + _PATIENCE
-                progress.advance(status=f"log score {record:.1f}")
+                progress.advance(status=f"log score {max(b.log_score for b in bests.values()):.1f}")
             if base.deadline.expired or _compare(base.data, [*bests.values()], base.fixed).agree:
                 break
     return list(bests.values())
@@ -140,7 +142,7 @@ def _search_round(task: _Task) -> Sample | None:
         return task.best
     state = task.state()
     if task.best is None:
-        search.start(state, task.fixed, _ROUND_WORK)
+        search.start(state, task.fixed, _START_WORK)
     return search.improve(state, task.fixed, _KICKS, _ROUND_WORK)
 
 

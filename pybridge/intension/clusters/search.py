@@ -1,4 +1,4 @@
-"""The search for the best partition: annealing, then kicks out of each local optimum.
+"""The search for the best partition: annealing, a greedy climb, then kicks out of local optima.
 
 One entity at a time cannot cross the barriers between good partitions, and a lone split or merge
 often pays only once other entities have followed it. So a kick makes a few such changes whatever
@@ -18,30 +18,35 @@ __all__ = ["improve", "start"]
 
 _FIRST_HEAT = 0.3
 _ANNEALING_SWEEPS = 20
+_MOST_CHANGES = 3  # In one kick.
 _SETTLING_SWEEPS = 5
-_SETTLED = 1e-6  # The share of the log score under which a sweep's gain does not count.
+_SETTLED = 1e-6  # A gain under this share of the log score does not count.
+_SLOWED = 1e-3  # Under this share, sweeps alone have done what they can.
 _LENIENCY = 1e-3  # The share of the log score that a kick may typically lose and yet be kept.
+_MOST_LENIENCY = 30.0
 
 
-def start(state: State, fixed: Fixed, work: int) -> Sample:
-    """Seat every entity and return a first local optimum, spending about `work` on annealing."""
+def start(state: State, fixed: Fixed, work: int) -> None:
+    """Seat every entity and climb to a first local optimum, within about `work`."""
     state.alpha, state.beta = fixed.alpha or 1.0, fixed.beta or 1.0
     seats, informed = first_guess(state.data, state.layout.slots - 1, state.rng, state.deadline)
     state.assign(seats)
-    # Heat would melt what the spectrum has found.
-    for heat in np.geomspace(1 if informed else _FIRST_HEAT, 1, _ANNEALING_SWEEPS).tolist():
-        if state.work > work or state.deadline.expired:
-            break
+    if not informed:  # Heat would melt what the spectrum has found.
+        _anneal(state, fixed, work)
+    kinds = range(len(state.data.types))
+    while state.work < work and not state.deadline.expired:
         maximise(state, fixed)
-        sweep(state, heat=heat)
-        split_or_merge(state)
-        if informed:
-            _merge_greedily(state)
-    _settle(state)
-    if _merge_greedily(state):
-        _settle(state)
+        before = state.log_score()
+        sweep(state, greedy=True)
+        for kind in kinds:
+            _merge_while_it_pays(state, kind)
+            _merge_through_losses(state, kind)
+        if state.log_score() - before <= _SLOWED * abs(before):
+            for kind in kinds:
+                _split_where_it_pays(state, kind)
+        if state.log_score() - before <= _SLOWED / 10 * abs(before):
+            break
     maximise(state, fixed)
-    return state.snapshot()
 
 
 def improve(state: State, fixed: Fixed, kicks: int, work: int) -> Sample:
@@ -51,22 +56,31 @@ def improve(state: State, fixed: Fixed, kicks: int, work: int) -> Sample:
     for kick in range(kicks):
         if state.work > work or state.deadline.expired:
             break
-        leniency = _LENIENCY * abs(height) * (1 - kick / kicks)
+        leniency = min(1 + _LENIENCY * abs(height), _MOST_LENIENCY) * (1 - kick / kicks)
         threshold = height - leniency * state.rng.exponential()
-        for change in state.rng.integers(len(_CHANGES), size=state.rng.integers(1, 4)):
-            _CHANGES[change](state, int(state.kinds[state.rng.integers(len(state.kinds))]))
+        for change in state.rng.choice(len(_CHANGES), state.rng.integers(_MOST_CHANGES) + 1):
+            _CHANGES[change](state, int(state.rng.choice(state.kinds)))
         _settle(state, threshold)
         if state.log_score() < threshold:
             state.assign(kept)
             continue
-        if abs(state.log_score() - height) > 1e-6:
+        if abs(state.log_score() - height) > _SETTLED:
             maximise(state, fixed)
             best = max(best, state.snapshot(), key=fixed.rank)
         kept, height = state.seats.copy(), state.log_score()
     return best
 
 
-def _settle(state: State, goal: float = -np.inf) -> None:
+def _anneal(state: State, fixed: Fixed, work: int) -> None:
+    for heat in np.geomspace(_FIRST_HEAT, 1, _ANNEALING_SWEEPS).tolist():
+        if state.work > work / 2 or state.deadline.expired:
+            break
+        maximise(state, fixed)
+        sweep(state, heat=heat)
+        split_or_merge(state)
+
+
+def _settle(state: State, goal: float) -> None:
     """Sweep greedily until little changes, or until `goal` is plainly out of reach."""
     for remaining in reversed(range(_SETTLING_SWEEPS)):
         before = state.log_score()
@@ -76,22 +90,43 @@ def _settle(state: State, goal: float = -np.inf) -> None:
             break
 
 
-def _merge_greedily(state: State) -> bool:
-    """Merge each cluster into whichever other gains most, if any does; return whether one did."""
-    before = state.seats.copy()
-    for kind in range(len(state.data.types)):
-        for cluster in state.clusters(kind):
-            state.move_to_best(state.members(kind, cluster))
-    return not np.array_equal(before, state.seats)
+def _merge_while_it_pays(state: State, kind: int) -> None:
+    for cluster in state.clusters(kind):
+        state.move_to_best(state.members(kind, cluster))
+
+
+def _merge_through_losses(state: State, kind: int) -> None:
+    """Merge down to one cluster, then go back to the best point on the way.
+
+    Clusters fitted to noise prop one another up: no one merge pays, though all together do.
+    """
+    height, best = state.log_score(), state.seats.copy()
+    while len(clusters := state.clusters(kind)) > 1:
+        state.move_to_best(state.members(kind, clusters[0]), new=False)
+        if state.log_score() > height:
+            height, best = state.log_score(), state.seats.copy()
+    state.assign(best)
+
+
+def _split_where_it_pays(state: State, kind: int) -> None:
+    for cluster in state.clusters(kind).tolist():
+        before, members = state.log_score(), state.members(kind, cluster)
+        if state.deadline.expired:
+            break
+        _split_cluster(state, kind, cluster)
+        if state.log_score() < before:
+            state.move(members[state.seats[members] != cluster], cluster)
+
+
+def _split_cluster(state: State, kind: int, cluster: int) -> None:
+    members = state.rng.permutation(state.members(kind, cluster))
+    if len(members) > 1 and (free := state.free_cluster(kind)):
+        split(state, members[0], members[1], free)
+        state.allocate(members[2:], (cluster, free))
 
 
 def _split(state: State, kind: int) -> None:
-    anchor = state.rng.choice(np.flatnonzero(state.kinds == kind))
-    home = int(state.seats[anchor])
-    members = state.rng.permutation(state.members(kind, home))
-    if len(members) > 1 and (free := state.free_cluster(kind)):
-        split(state, members[0], members[1], free)
-        state.allocate(members[2:], (home, free))
+    _split_cluster(state, kind, int(state.rng.choice(state.seats[state.kinds == kind])))
 
 
 def _merge(state: State, kind: int) -> None:

@@ -6,7 +6,15 @@ from functools import lru_cache
 import numpy as np
 
 from intension.clusters.data import Dataset, Integers
-from intension.clusters.kernels import ANYWHERE, Draw, Evidence, Layout, log_evidence, reseat
+from intension.clusters.kernels import (
+    ANYWHERE,
+    NOWHERE,
+    Draw,
+    Evidence,
+    Layout,
+    log_evidence,
+    reseat,
+)
 from intension.clusters.layout import empty_seating, table_shapes
 from intension.clusters.posterior import Sample, relabelled
 from intension.runtime.deadline import Deadline
@@ -14,7 +22,7 @@ from intension.runtime.deadline import Deadline
 __all__ = ["State"]
 
 _TABLE_LENGTH = 2**16
-_CALL_WORK = 2000  # What a call from Python costs, in the kernel's units of about 5 ns.
+_CALL_WORK = 2000  # What a call from Python costs, in the kernel's units.
 _SWEEP_CHUNK = 4096  # Entities between looks at the clock.
 _NEVER = -1e12  # A log α under which no cluster is opened while another is on offer.
 
@@ -75,8 +83,10 @@ class State:
         return total
 
     def clusters(self, kind: int) -> Integers:
-        """Return the clusters of a type that have members."""
-        return np.flatnonzero(self._seating.sizes[kind])
+        """Return the clusters of a type that have members, smallest first."""
+        sizes = self._seating.sizes[kind]
+        used = np.flatnonzero(sizes)
+        return used[np.argsort(sizes[used], kind="stable")]
 
     def members(self, kind: int, cluster: int) -> Integers:
         return np.flatnonzero((self.seats == cluster) & (self.kinds == kind))
@@ -112,7 +122,7 @@ class State:
             chunk = entities[start : start + _SWEEP_CHUNK]
             bounds = self._singly[: len(chunk) + 1]
             self._reseat(chunk, bounds, self._anywhere, heat=heat, greedy=greedy, new=new)
-            if self.deadline.expired and self.seats.min() > 0:
+            if self.deadline.expired and self.seats.min() != NOWHERE:
                 break
 
     def allocate(
