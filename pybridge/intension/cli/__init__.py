@@ -100,6 +100,7 @@ def _run(command: Any, options: dict[str, Any]) -> None:
         return
     if report:
         result.report(report)
+        print(f"The report is in {report}", file=sys.stderr)
     if as_json:
         print(json.dumps(result.to_json(), ensure_ascii=False, allow_nan=False))
     else:

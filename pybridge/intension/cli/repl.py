@@ -9,6 +9,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(files: Sequence[str] = ()) -> None:
-    from intension.repl.toplevel import repl
+    from intension.toplevel.bridge import repl
 
     repl(*files)

@@ -1,10 +1,20 @@
 """The pieces from which a result describes itself, once, for the terminal, reports and Jupyter."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-__all__ = ["Bar", "Block", "Code", "Figure", "Grid", "Heading", "Text", "format_probability"]
+__all__ = [
+    "Bar",
+    "Block",
+    "Code",
+    "Figure",
+    "Grid",
+    "Heading",
+    "Text",
+    "demoted",
+    "format_probability",
+]
 
 
 @dataclass(frozen=True)
@@ -56,6 +66,11 @@ class Figure:
 
 
 type Block = Heading | Text | Code | Grid | Figure
+
+
+def demoted(blocks: Iterable[Block]) -> list[Block]:
+    """Return the blocks with their headings one level down, to stand inside a larger report."""
+    return [Heading(b.text, b.level + 1) if isinstance(b, Heading) else b for b in blocks]
 
 
 def format_probability(probability: float, log_probability: float | None = None) -> str:

@@ -9,10 +9,10 @@ from intension.errors import InputError, IntensionError
 from intension.logic import prolog
 from intension.logic.clauses import as_goal
 from intension.logic.terms import Predicate, Struct
-from intension.repl.commands import COMMANDS, solve
-from intension.repl.session import Session
 from intension.runtime.paths import FilePath
 from intension.runtime.progress import note
+from intension.toplevel.commands import COMMANDS, solve
+from intension.toplevel.session import Session
 
 __all__ = ["repl"]
 

@@ -6,8 +6,8 @@ import intension
 from intension.api.result import Result
 from intension.errors import InputError
 from intension.logic.terms import ListTerm, Term
-from intension.repl.arguments import as_options, as_path
-from intension.repl.session import Session
+from intension.toplevel.arguments import as_options, as_path
+from intension.toplevel.session import Session
 
 __all__ = ["learn_clusters", "learn_concept", "learn_rules", "learn_theory"]
 
@@ -18,7 +18,7 @@ def learn_concept(session: Session, file: Term | None = None, options: Term | No
     Options are those of the Python function: learn_concept('toys.csv', [noise(0.1)]).
     """
     from intension.modal.beliefs import ConceptBeliefs
-    from intension.repl.concepts import ConceptSubject
+    from intension.toplevel.concepts import ConceptSubject
 
     result = _learn(intension.learn_concept, session, file, options)
     seen = list(result.data.concepts.values())[-1]
@@ -32,7 +32,7 @@ def learn_theory(session: Session, file: Term | None = None, options: Term | Non
 
     Options are those of the Python function: learn_theory([prior(length), likelihood(complete)]).
     """
-    from intension.repl.theory import TheorySubject
+    from intension.toplevel.theory import TheorySubject
 
     session.adopt(TheorySubject(_learn(intension.learn_theory, session, file, options).model))
     return True
@@ -40,7 +40,7 @@ def learn_theory(session: Session, file: Term | None = None, options: Term | Non
 
 def learn_clusters(session: Session, file: Term | None = None, options: Term | None = None) -> bool:
     """Discover kinds of entity. member_of(Entity, Cluster) then gives the best partition."""
-    from intension.repl.links import ClusterSubject
+    from intension.toplevel.links import ClusterSubject
 
     session.adopt(
         ClusterSubject(_learn(intension.learn_clusters, session, file, options).posterior)
@@ -50,7 +50,7 @@ def learn_clusters(session: Session, file: Term | None = None, options: Term | N
 
 def learn_rules(session: Session, file: Term | None = None, options: Term | None = None) -> bool:
     """Learn weighted rules from a table of triples, or from the data last loaded."""
-    from intension.repl.links import RuleSubject
+    from intension.toplevel.links import RuleSubject
 
     session.adopt(RuleSubject(_learn(intension.learn_rules, session, file, options).model))
     return True

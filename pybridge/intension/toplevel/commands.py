@@ -10,10 +10,10 @@ from collections.abc import Callable, Iterable, Iterator
 from intension.errors import InputError
 from intension.logic.clauses import Clause, as_goal
 from intension.logic.terms import ListTerm, Predicate, Struct, Term, is_ground, substitute
-from intension.repl import learning, questions
-from intension.repl.arguments import as_path
-from intension.repl.questions import Solutions
-from intension.repl.session import Session
+from intension.toplevel import learning, questions
+from intension.toplevel.arguments import as_path
+from intension.toplevel.questions import Solutions
+from intension.toplevel.session import Session
 
 __all__ = ["COMMANDS", "solve"]
 

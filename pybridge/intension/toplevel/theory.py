@@ -15,9 +15,9 @@ from intension.logic.clauses import Clause, Hypothesis
 from intension.logic.printer import format_clauses
 from intension.logic.terms import Predicate, Struct
 from intension.modal.beliefs import Beliefs
-from intension.repl.subject import Subject, check_laws
 from intension.runtime.paths import FilePath
 from intension.theories.forms import canonical
+from intension.toplevel.subject import Subject, check_laws
 
 __all__ = ["TheorySubject"]
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from intension.errors import InputError
 from intension.files.saved import PrologFile, is_prolog_path, read_prolog
 from intension.logic.terms import Predicate, is_ground
-from intension.repl.opening import open_subject, theory_subject
-from intension.repl.subject import Subject
 from intension.runtime.paths import FilePath
+from intension.toplevel.opening import open_subject, theory_subject
+from intension.toplevel.subject import Subject
 
 __all__ = ["Session"]
 

@@ -17,10 +17,10 @@ from intension.files.saved import PrologFile
 from intension.logic.printer import format_clause, format_term
 from intension.logic.terms import Predicate, Struct, struct
 from intension.modal.beliefs import Beliefs
-from intension.repl.subject import Subject
 from intension.rules.clauses import strongest_first
 from intension.rules.model import RuleModel
 from intension.runtime.paths import FilePath
+from intension.toplevel.subject import Subject
 
 __all__ = ["ClusterSubject", "RuleSubject"]
 

@@ -7,7 +7,7 @@ import intension
 from intension.errors import InputError
 from intension.logic.clauses import as_goal
 from intension.logic.terms import ListTerm, Struct, Term, Var, struct, substitute
-from intension.repl.session import Session
+from intension.toplevel.session import Session
 
 if TYPE_CHECKING:
     from intension.api.ask import AskResult, Witness

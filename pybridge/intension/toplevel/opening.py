@@ -1,7 +1,7 @@
 """Chooses the subject for a file. Each kind is imported only when it is met."""
 
 from intension.files.saved import PrologFile
-from intension.repl.subject import Subject
+from intension.toplevel.subject import Subject
 
 __all__ = ["open_subject", "theory_subject"]
 
@@ -9,7 +9,7 @@ __all__ = ["open_subject", "theory_subject"]
 def theory_subject(file: PrologFile | None = None) -> Subject:
     """Return the theory in a file, or one with no clauses."""
     from intension.files.theory_model import load_theory
-    from intension.repl.theory import TheorySubject
+    from intension.toplevel.theory import TheorySubject
 
     return TheorySubject(load_theory(file or PrologFile("", None, [])))
 
@@ -19,12 +19,12 @@ def open_subject(file: PrologFile) -> Subject:
     if file.kind == "theory":
         return theory_subject(file)
     if file.kind in ("clusters", "rules"):
-        from intension.repl.links import ClusterSubject, RuleSubject
+        from intension.toplevel.links import ClusterSubject, RuleSubject
 
         return ClusterSubject.open(file) if file.kind == "clusters" else RuleSubject.open(file)
     from intension.api.beliefs import load_beliefs
     from intension.modal.beliefs import ConceptBeliefs
-    from intension.repl.concepts import ConceptSubject
+    from intension.toplevel.concepts import ConceptSubject
 
     beliefs = load_beliefs(file.path)
     return ConceptSubject(beliefs) if isinstance(beliefs, ConceptBeliefs) else theory_subject(file)

@@ -21,8 +21,8 @@ from intension.logic.printer import format_clause, format_clauses, format_term
 from intension.logic.terms import Predicate, Struct, Term, struct
 from intension.modal.beliefs import Beliefs, ConceptBeliefs
 from intension.modal.program import OBJECT, VALUE
-from intension.repl.subject import Subject, check_laws
 from intension.runtime.paths import FilePath
+from intension.toplevel.subject import Subject, check_laws
 
 __all__ = ["ConceptSubject"]
 

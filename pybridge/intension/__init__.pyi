@@ -1,0 +1,31 @@
+from .api.ask import Answer as Answer
+from .api.ask import AskResult as AskResult
+from .api.ask import Witness as Witness
+from .api.ask import ask as ask
+from .api.cluster_result import ClusterResult as ClusterResult
+from .api.concept_result import ConceptResult as ConceptResult
+from .api.curve import curve as curve
+from .api.curve_result import CurveResult as CurveResult
+from .api.fit import FitResult as FitResult
+from .api.fit import fit as fit
+from .api.learn_clusters import learn_clusters as learn_clusters
+from .api.learn_concept import learn_concept as learn_concept
+from .api.learn_rules import learn_rules as learn_rules
+from .api.learn_theory import learn_theory as learn_theory
+from .api.predict import predict as predict
+from .api.predictions import Predictions as Predictions
+from .api.rules_result import RulesResult as RulesResult
+from .api.score import ScoreResult as ScoreResult
+from .api.score import score as score
+from .api.theory_result import TheoryResult as TheoryResult
+from .api.worlds import World as World
+from .api.worlds import WorldsResult as WorldsResult
+from .api.worlds import worlds as worlds
+from .errors import InputError as InputError
+from .errors import IntensionError as IntensionError
+from .errors import LimitError as LimitError
+from .papers.report import Reproduction as Reproduction
+from .papers.report import reproduce as reproduce
+from .toplevel.bridge import repl as repl
+
+__version__: str

@@ -1,0 +1,1 @@
+"""Rerunning the results of the two papers that Intension builds on."""
