@@ -1,9 +1,9 @@
 % Of the many numberings of one world's objects, keep few, but always at least one.
 %
-% Take any world in which the statement is true. Number the constants first, then the objects that
-% the statement is about, in order of first mention. The free objects that remain can be put in an
-% order that an acyclic relation ascends; among such orders, one is greatest by the marks below.
-% So the three parts are sound together.
+% Take any world in which the statement is true. Number the constants first and, if `pinned`, then
+% the objects that the statement is about, in order of first mention. The free objects that remain
+% can be put in an order that an acyclic relation ascends; among such orders, one is greatest by
+% the marks below. So the three parts are sound together.
 %
 % Input: variable(1..), the statement's outermost object variables; trait(1..traits, Object) and
 % link(1..links, From, To), which any renumbering of the free objects must carry along.
@@ -17,17 +17,22 @@
 #defined link/3.
 
 % Switches, which the caller sets by assumption.
-{ sorted; ascends(1..links) }.
+{ sorted; pinned; ascends(1..links) }.
 
 
 %%% Naming the statement's objects
 
-{ names(Variable, Object) : slot(Object), Object <= named + Variable } = 1 :- variable(Variable).
+{ names(Variable, Object) : slot(Object) } = 1 :- variable(Variable).
 :- names(_, Object), not object(Object).
-:- names(Variable, Object), Object > named + 1,
+
+% Each variable names a constant, an object that an earlier one names, or the next object.
+:- pinned,
+   names(Variable, Object),
+   Object > named + 1,
    not names(Earlier, Object - 1) : Earlier = 1..Variable - 1.
 
 free(Object) :- object(Object), Object > named, not names(_, Object).
+free(Object) :- object(Object), Object > named, not pinned.
 
 
 %%% Ascending an acyclic relation

@@ -12,12 +12,13 @@ from intension.concepts.space import Space
 from intension.concepts.worlds import every_world
 from intension.logic.reader import parse_clauses, parse_term
 from intension.logic.terms import Struct, struct
+from intension.modal.beliefs import ConceptBeliefs
 from intension.modal.compiler import Compiler
-from intension.modal.encoding import World
 from intension.modal.enumeration import WorldSet
 from intension.modal.program import Program, Theory
 from intension.modal.screen import Screen
 from intension.modal.witness import inspect
+from intension.modal.world import World
 from intension.runtime.deadline import Deadline
 from modal.generators import concept_leaf, random_goal, random_relational_goal, random_theory
 
@@ -72,12 +73,14 @@ def test_three_engines_pick_the_same_concept_worlds(seed):
     assert sorted(by_clingo) == sorted(by_prolog) == sorted(by_kernel)
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(60))
 def test_the_kernels_count_the_worlds_that_clingo_streams(seed):
     rng = random.Random(seed)
     rule = parse_clauses(f"a(X) :- object(X), {random_goal(rng, concept_leaf(), 2)}.")
     universe = Universe(DOMAIN, ordered=seed % 2 == 0, distinct=seed % 3 == 0)
-    sets = [WorldSet(Theory(tuple(rule), universe=universe), 3, "a", k) for k in range(4)]
+    sets = [
+        WorldSet(ConceptBeliefs(universe, rules=tuple(rule)).theory, 3, "a", k) for k in range(4)
+    ]
     streamed = [len(list(each.each(Deadline()))) for each in sets]
     assert [each.count(Deadline()) for each in sets] == streamed
     assert sum(streamed) == universe.count(3)

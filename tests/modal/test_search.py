@@ -8,7 +8,7 @@ import pytest
 from intension.logic.reader import parse_term
 from intension.logic.terms import Predicate, struct
 from intension.modal import search
-from intension.modal.encoding import SORTED, Encoding
+from intension.modal.encoding import PINNED, SORTED, Encoding
 from intension.modal.program import Program
 from intension.modal.settle import Sizes, settle
 from intension.modal.witness import inspect
@@ -52,17 +52,23 @@ def shapes(encoding, answer_sets):
         ("varies(r/2). impossible :- chain(r,X,X).", r"chain(r,X,Y), \+ r(X,Y)", 4, True),
     ],
 )
-def test_every_world_keeps_a_numbering(laws, goal, size, ascends):
+@pytest.mark.parametrize("pinned", [True, False])
+def test_every_world_keeps_a_numbering(laws, goal, size, ascends, pinned):
     program = Program(theory_of(laws), [parse_term(goal)], also=[Predicate("r", 2)])
     plain, _ = plain_solver(program, size)
     everything = list(plain.solver(options=["--opt-mode=ignore"]).stream())
     broken = Encoding(program, range(size, size + 1))
     broken.add_goals()
     broken.add_marks(program.varying)
-    switches = [*broken.asking(0), (SORTED, True), (struct("ascends", 1), ascends)]
+    switches = [
+        *broken.asking(0),
+        (SORTED, True),
+        (PINNED, pinned),
+        (struct("ascends", 1), ascends),
+    ]
     few = list(broken.solver("symmetry", options=["--opt-mode=ignore"]).stream(switches))
     assert shapes(broken, few) == shapes(plain, everything)
-    assert len(few) < len(everything)
+    assert len({*map(broken.world, few)}) < len(everything)
 
 
 @pytest.mark.parametrize("seed", range(80))

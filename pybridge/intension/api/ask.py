@@ -13,8 +13,9 @@ from intension.errors import InputError
 from intension.logic.printer import format_clauses, format_terms
 from intension.logic.reader import located
 from intension.logic.terms import Struct
-from intension.modal.answers import Answer, Effort, answer_all
+from intension.modal.answers import Answer, Effort
 from intension.modal.beliefs import Beliefs
+from intension.modal.questions import answer_all
 from intension.modal.settle import Sizes
 from intension.modal.statements import read_statement
 from intension.modal.witness import Witness
@@ -37,7 +38,7 @@ class AskResult(Result):
     beliefs: Beliefs = field(repr=False)
 
     def draw(self, path: FilePath) -> list[Path]:
-        """Write each witness as SVG, and return the files. Several get their statements' numbers."""
+        """Write each witness as SVG, and return the files. Several are numbered by statement."""
         written = []
         for number, answer in enumerate(self.answers, 1):
             if answer.witness is not None:
@@ -78,7 +79,7 @@ def ask(
     scheduler: str | None = None,
     **options: Any,
 ) -> AskResult:
-    r"""Return the probability of each `possible(G)`, `necessary(G)` or `same(a, b)`, with a witness.
+    r"""Return how probable each `possible(G)`, `necessary(G)` or `same(a, b)` is, with a witness.
 
     `source` is concept data (learned from first, with `options` as for `learn_concept`), rules or
     laws written by hand, or what a `learn` returned or saved. Worlds have exactly `size` objects,
@@ -117,9 +118,10 @@ def _answer_json(answer: Answer) -> dict[str, Json]:
         "error_bound": answer.error_bound,
         "min_size": answer.min_size,
         "max_size": answer.max_size,
-        "witness": answer.witness and _witness_json(answer.witness),
+        "witness": _witness_json(answer.witness) if answer.witness else None,
         "every_size": answer.every_size,
         "responsible": format_clauses(answer.responsible),
+        "minimal": answer.minimal,
         "notes": answer.notes,
     }
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,7 @@ from intension.logic.reader import Sentence
 from intension.logic.terms import Predicate
 from intension.modal.beliefs import Beliefs, ConceptBeliefs, TheoryBeliefs, about_concept_worlds
 
-__all__ = ["Source", "load_beliefs", "path_of"]
+__all__ = ["Source", "load_beliefs", "model_beliefs", "path_of"]
 
 #: A file, concept data, a result of `learn_*`, clauses written by hand, or a posterior.
 type Source = TableSource | Result | Beliefs | Sequence[Clause] | Sequence[Hypothesis]
@@ -28,6 +29,12 @@ _DEFAULT_DIMENSIONS = tuple(
     Dimension(name, (1, 2, 3, 4), True) for name in ("size", "color", "ball")
 )
 _DECLARATION = Predicate("dimension", 3)
+_LOADERS = {
+    "concept": ("concept_model", "load_concept_model"),
+    "theory": ("theory_model", "load_theory"),
+    "clusters": ("cluster_model", "load_posterior"),
+    "rules": ("rule_model", "load_rules"),
+}
 _PROLOG_SUFFIXES = {".pl", ".pro", ".prolog"}
 _WORLD_OPTIONS = ("dimensions", "ordered", "distinct")
 
@@ -48,7 +55,7 @@ def load_beliefs(source: Source, run: Mapping[str, Any] | None = None, **options
         case ConceptBeliefs() | TheoryBeliefs():
             beliefs = source
         case Result():
-            beliefs = _from_model(
+            beliefs = model_beliefs(
                 getattr(source, "model", None) or getattr(source, "posterior", None)
             )
         case [Hypothesis(), *_]:
@@ -59,7 +66,7 @@ def load_beliefs(source: Source, run: Mapping[str, Any] | None = None, **options
         case _:
             from intension.api.learn_concept import learn_concept
 
-            return _from_model(learn_concept(source, **options, **(run or {})).model)
+            return model_beliefs(learn_concept(source, **options, **(run or {})).model)
     _refuse(options, "a model that is already learned")
     return beliefs
 
@@ -67,28 +74,25 @@ def load_beliefs(source: Source, run: Mapping[str, Any] | None = None, **options
 def _from_file(file: PrologFile, options: dict[str, Any]) -> Beliefs:
     if file.kind is None:
         return _by_hand(file.sentences, options)
-    if file.kind == "concept":
-        from intension.files.concept_model import load_concept_model
-
-        model = load_concept_model(file)
-        if set(parse_dimensions(options.get("dimensions") or ())) <= {
-            *model.universe.domain.dimensions
-        }:
-            options.pop("dimensions", None)  # It repeats what the model says.
-        _refuse(options, "a saved model")
-        return _from_model(model)
+    beliefs = model_beliefs(_saved_model(file))
+    if isinstance(beliefs, TheoryBeliefs) and file.kind == "theory":
+        beliefs = replace(beliefs, lines=_lines(file.sentences))
+    if isinstance(beliefs, ConceptBeliefs):
+        given = parse_dimensions(options.get("dimensions") or ())
+        if set(given) <= set(beliefs.universe.domain.dimensions):
+            options = {**options, "dimensions": None}  # They repeat what the model says.
     _refuse(options, "a saved model")
-    if file.kind == "clusters":
-        from intension.files.cluster_model import load_posterior
-
-        return _from_model(load_posterior(file))
-    from intension.files.theory_model import load_theory
-
-    beliefs = _from_model(load_theory(file))
-    return replace(beliefs, lines=_lines(file.sentences))
+    return beliefs
 
 
-def _from_model(model: object) -> Beliefs:
+# Each learner's modules are imported only for its own kind of model, which keeps start-up short.
+def _saved_model(file: PrologFile) -> object:
+    module, loader = _LOADERS[str(file.kind)]
+    return getattr(import_module(f"intension.files.{module}"), loader)(file)
+
+
+def model_beliefs(model: object) -> Beliefs:
+    """Return the beliefs that a learned or loaded model holds."""
     if isinstance(model, ConceptModel):
         return ConceptBeliefs(model.universe, model)
     from intension.files.theory_model import SavedTheory
@@ -101,6 +105,11 @@ def _from_model(model: object) -> Beliefs:
 
     if isinstance(model, Posterior):
         return cluster_beliefs(model)
+    from intension.api.rule_reading import rule_beliefs
+    from intension.rules.model import RuleModel
+
+    if isinstance(model, RuleModel):
+        return rule_beliefs(model)
     raise InputError("this result holds no model", mend="give the result of a `learn`")
 
 

@@ -16,11 +16,11 @@ from intension.logic.printer import format_clause, format_terms
 from intension.logic.reader import located, parse_term
 from intension.logic.terms import Predicate, Struct
 from intension.modal.beliefs import Beliefs, ConceptBeliefs
-from intension.modal.encoding import World
 from intension.modal.enumeration import WorldSet
-from intension.modal.formulas import called_by
+from intension.modal.goals import called_by
 from intension.modal.program import IMPOSSIBLE, Theory
 from intension.modal.settle import Sizes
+from intension.modal.world import World
 from intension.runtime.deadline import Deadline, anytime
 from intension.runtime.progress import note
 
@@ -66,7 +66,7 @@ class WorldsResult(Result):
             raise LimitError(cause, mend="stream them without --json, or use --count or --sample")
         facts = list({fact for world in listed for fact in (*world.facts, *world.derived)})
         text = dict(zip(facts, format_terms(facts), strict=True)).__getitem__
-        entries = [
+        entries: list[Json] = [
             {
                 "size": each.size,
                 "facts": [*map(text, each.facts)],
@@ -114,8 +114,8 @@ def worlds(
     """Return the worlds of `size` objects in which `concept` has `positives` instances.
 
     `source` and `options` are as for `ask`; of a posterior, the most probable hypothesis is used.
-    `where` is a further goal that must be true. With `count` the result holds their number, and with
-    `sample` so many independent, uniform draws. Bad input raises `InputError`.
+    `where` is a further goal that must be true. With `count` the result holds their number, and
+    with `sample` so many independent, uniform draws. Bad input raises `InputError`.
 
     >>> rule = parse_clauses("small(X) :- value(X, size, 1).")
     >>> worlds(rule, size=4, positives=4, count=True).count
@@ -148,9 +148,7 @@ def _most_probable(beliefs: Beliefs) -> Theory:
         note(beliefs.reading)
     if not isinstance(beliefs, ConceptBeliefs):
         if len(beliefs.theories) > 1:
-            note(
-                f"these are the worlds of the best theory, of probability {beliefs.theories[0][1]:.3g}"
-            )
+            note(f"using the best theory, of probability {beliefs.theories[0][1]:.3g}")
         return theory
     if (model := beliefs.model) is None:
         return theory

@@ -8,8 +8,8 @@ from intension.logic.printer import format_clauses, format_terms
 from intension.logic.terms import Struct, Var
 from intension.modal.answers import Answer
 from intension.modal.beliefs import Beliefs, ConceptBeliefs
-from intension.modal.encoding import World, value_codes
 from intension.modal.witness import Witness
+from intension.modal.world import World, value_codes
 
 __all__ = ["answer_blocks", "describe_domain", "setting_blocks", "witness_svg", "world_figure"]
 
@@ -51,8 +51,9 @@ def answer_blocks(answer: Answer, beliefs: Beliefs) -> list[Block]:
     if answer.responsible:
         whose = "Under the most probable theory, these" if learned else "These"
         what = "an example" if answer.kind == "possible" else "a counterexample"
+        needed = "and each is needed" if answer.minimal else "though fewer might do"
         blocks += [
-            Text(f"{whose} clauses rule out {what}, and each is needed:"),
+            Text(f"{whose} clauses rule out {what}, {needed}:"),
             Code(format_clauses(answer.responsible)),
         ]
     if answer.witness:
@@ -96,9 +97,9 @@ def _verdict(answer: Answer) -> str:
         verdict = f"Probability {format_probability(answer.probability)}{error}"
     if answer.every_size:
         proof = (
-            f"The search covered {_objects(answer.max_size)}, which a small-model argument shows"
+            f"by the small-model argument, worlds of up to {_objects(answer.max_size)} settle it"
         )
-        return f"{verdict}, in {worlds}. {proof} to be enough."
+        return f"{verdict}, in {worlds} ({proof})."
     return f"{verdict}, in {worlds}."
 
 

@@ -82,7 +82,8 @@ class Solver:
     ) -> None:
         self.finished = False
         logger = None if messages is None else lambda _, message: messages.append(message)
-        self._control = clingo.Control(["--models=0", *options], logger)
+        # Translating rules would make atoms whose numbers `add_atom` later hands out again.
+        self._control = clingo.Control(["--models=0", "--trans-ext=no", *options], logger)
         for name in encodings:
             self._control.load(str(ASP / f"{name}.lp"))
         self._control.add(program)
@@ -185,7 +186,7 @@ class Solver:
             while not search.wait(_POLL_SECONDS):
                 if deadline.expired:
                     search.cancel()
-            result = search.get()
+            result: clingo.SolveResult = search.get()
             if on_core and result.unsatisfiable:
                 on_core(search.core())
             return result

@@ -10,8 +10,9 @@ from intension.concepts.model import ConceptModel
 from intension.errors import InputError
 from intension.logic.clauses import Clause, Hypothesis
 from intension.logic.terms import ListTerm, Predicate, Struct, Term, is_ground, operands
-from intension.modal.formulas import called_by
+from intension.modal.goals import called_by
 from intension.modal.program import DIMENSION, IMPOSSIBLE, OBJECT, OTHER, VALUE, Theory
+from intension.modal.scopes import scoped_apart
 
 __all__ = ["NEARLY_ALWAYS", "Beliefs", "ConceptBeliefs", "TheoryBeliefs", "about_concept_worlds"]
 
@@ -41,7 +42,9 @@ class ConceptBeliefs:
                 raise InputError(cause, line=self.lines.get(clause), mend="remove varies/1")
         learned = {Predicate(name, 1) for name in (self.model.posteriors if self.model else ())}
         varying = frozenset(learned - {clause.head.predicate for clause in self.rules})
-        return Theory(self.rules, varying, self.universe, lines=self.lines)
+        rules = {rule: scoped_apart(rule) for rule in self.rules}
+        lines = {rules[rule]: line for rule, line in self.lines.items() if rule in rules}
+        return Theory(tuple(rules.values()), varying, self.universe, lines=lines)
 
     @property
     def predicates(self) -> frozenset[Predicate]:
@@ -93,17 +96,21 @@ class TheoryBeliefs:
         )
 
     def _theory(self, clauses: Sequence[Clause]) -> Theory:
-        declarations = [clause for clause in clauses if clause.head.predicate == _VARIES]
-        laws = [clause for clause in clauses if not _is_fact(clause) and clause not in declarations]
+        laws: list[Clause] = []
+        facts: list[Clause] = []
+        declarations = []
+        for clause in clauses:
+            if clause.head.predicate == _VARIES:
+                declarations.append(clause)
+            else:
+                (facts if _is_fact(clause) else laws).append(clause)
         varying = frozenset(each for clause in declarations for each in self._declared(clause))
-        listed = {each.head.predicate for each in clauses if _is_fact(each) and not each.exception}
         if not declarations:
-            ruled = {clause.head.predicate for clause in laws if not clause.exception}
+            listed = {fact.head.predicate for fact in facts if not fact.exception}
+            ruled = {law.head.predicate for law in laws if not law.exception}
             varying = self.predicates - (ruled - listed)
         fixed = self.predicates - varying
-        laws += [
-            clause for clause in clauses if _is_fact(clause) and clause.head.predicate in fixed
-        ]
+        laws += [fact for fact in facts if fact.head.predicate in fixed]
         empty = fixed - {clause.head.predicate for clause in laws}
         return Theory(tuple(dict.fromkeys(laws)), varying, None, empty, self.essences, self.lines)
 

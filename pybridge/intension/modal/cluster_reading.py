@@ -25,7 +25,7 @@ _X = Var("X")
 
 
 def cluster_beliefs(posterior: Posterior) -> TheoryBeliefs:
-    """Return laws over kinds such as `person_1/1`. An entity that a statement names keeps its kind."""
+    """Return laws over kinds such as `person_1/1`. An entity keeps its kind where it is named."""
     data, best = posterior.data, posterior.best
     clauses: list[Clause] = []
     related: list[Predicate] = []

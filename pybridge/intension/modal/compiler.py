@@ -99,7 +99,7 @@ class Compiler:
         return [*(self.literal(part, scope) for part in parts), *self._guards(unbound, scope)]
 
     def charge(self, ranges: Iterable[Range]) -> None:
-        """Count a rule's instances, and refuse too many: nothing can interrupt clingo's grounder."""
+        """Count a rule's instances, and refuse too many: grounding cannot be interrupted."""
         size = len(self.objects)
         self._instances += prod(size * each.objects + len(each.constants) for each in ranges)
         if self._instances > _MAX_INSTANCES:

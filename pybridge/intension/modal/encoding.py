@@ -1,13 +1,10 @@
-"""Joins a compiled program to the fixed encodings in `asp/`, and reads worlds back from clingo."""
+"""Joins a compiled program to the fixed encodings in `asp/`."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
-import numpy as np
-
-from intension.concepts.domain import Domain, Worlds
+from intension.concepts.domain import Universe
 from intension.logic.asp import Assumption, Solver
-from intension.logic.terms import Predicate, Struct, Term, Var, struct
+from intension.logic.terms import Predicate, Struct, Var, struct
 from intension.modal.compiler import Compiler
 from intension.modal.formulas import (
     Atom,
@@ -22,29 +19,19 @@ from intension.modal.formulas import (
 )
 from intension.modal.program import Law, Program, exception_of
 from intension.modal.ranges import Range
+from intension.modal.world import World, WorldReader
 
-__all__ = ["SORTED", "Encoding", "World", "kept", "value_codes"]
+__all__ = ["PINNED", "SORTED", "Encoding", "kept"]
 
 SORTED = Struct("sorted")
-
-
-class World(NamedTuple):
-    """Some objects, the facts chosen for them, and what the laws add."""
-
-    objects: tuple[Term, ...]
-    facts: tuple[Struct, ...]
-    derived: tuple[Struct, ...] = ()
-
-    @property
-    def size(self) -> int:
-        return len(self.objects)
+PINNED = Struct("pinned")
 
 
 class Encoding(Compiler):
     """The worlds of a program whose sizes are in `sizes`, as ASP.
 
     Each law in `optional` holds only if `kept(its position)` is assumed. Without it a constraint is
-    lifted, and any other law may derive whatever it likes, so that keeping less never loses a world.
+    lifted, and any other law may derive anything, so that keeping less never loses a world.
     """
 
     def __init__(self, program: Program, sizes: range, optional: Sequence[Law] = ()) -> None:
@@ -54,8 +41,7 @@ class Encoding(Compiler):
         self.links: list[Predicate] = []
         self._traits = 0
         self._shown: list[Predicate] = []
-        self._meanings: dict[Struct, tuple[tuple[int, ...], Struct]] = {}
-        self._dimensions = program.theory.domain.names if program.theory.domain else ()
+        self._reader = WorldReader(self, self._shown)
         self._switches = {law: f"kept({number})" for number, law in enumerate(optional)}
         self.rules += [f"{{ {switch} }}." for switch in self._switches.values()]
         for law in program.laws:
@@ -66,7 +52,7 @@ class Encoding(Compiler):
         if program.constraints:
             self.add_rule("", [self.atom(program.constraints[0].head.predicate, ())])
         if program.theory.universe:
-            self._add_domain()
+            self._add_domain(program.theory.universe)
         else:
             self._add_varying()
 
@@ -81,9 +67,11 @@ class Encoding(Compiler):
             "links": len(self.links),
         }
         settings = [f"--const={name}={value}" for name, value in constants.items()]
-        # With choice rules translated away, clingo 5.8 was seen to refute a program wrongly after `restrict`.
-        settings.append("--trans-ext=no")
         return Solver(["objects", world, *encodings], self.text, [*settings, *options])
+
+    def world(self, atoms: Iterable[Struct]) -> World:
+        """Return the world that an answer set shows."""
+        return self._reader.read(atoms)
 
     def sized(self, sizes: range) -> list[Assumption]:
         """Return the assumptions that keep a world's size within `sizes`."""
@@ -117,8 +105,8 @@ class Encoding(Compiler):
         """Return a further conjunct, which some solution of `parts` meets if there is any.
 
         Take the solution in which the recursive `atom` has the shortest derivation. No atom that
-        this derivation rests on belongs to a solution. That is an induction hypothesis, and it spares
-        the solver from trying every path through the world.
+        this derivation rests on belongs to a solution. That is an induction hypothesis, and it
+        spares the solver from trying every path through the world.
         """
         recursive = atom.predicate
         solved, earlier, first = (
@@ -156,44 +144,21 @@ class Encoding(Compiler):
                     f"#show derived({len(self._shown) - 1},args({','.join(args)})) : {true}."
                 )
 
-    def world(self, atoms: Iterable[Struct]) -> World:
-        """Return the world that an answer set shows."""
-        known = self._meanings
-        parts: tuple[list[Struct], ...] = ([], [], [], [])
-        for key, fact in sorted([known.get(atom) or self._meaning(atom) for atom in atoms]):
-            parts[key[0]].append(fact)
-        return World(tuple(self.objects[: len(parts[0])]), tuple(parts[1]), tuple(parts[2]))
-
-    def _meaning(self, atom: Struct) -> tuple[tuple[int, ...], Struct]:
-        """Return a shown atom in the user's words, after its place: part of `World`, then order."""
-        match atom:
-            case Struct("value", (int(owner), name, value)):
-                fact = Struct("value", tuple(map(self.constant, (owner, name, value))))
-                key: tuple[int, ...] = (1, owner, self._dimensions.index(fact.args[1]))
-            case Struct("fact" | "derived" as kind, (int(number), Struct(_, args))):
-                predicates = self.program.varying if kind == "fact" else self._shown
-                fact = Struct(predicates[number].name, tuple(map(self.constant, args)))
-                key = (1 if kind == "fact" else 2, number, *map(_code, args))
-            case _:
-                fact, key = atom, (0 if atom.name == "object" else 3,)
-        return self._meanings.setdefault(atom, (key, fact))
-
-    def constant(self, term: Term) -> Term:
-        """Return the constant that clingo knows by this term."""
-        return self.objects[term - 1] if isinstance(term, int) else self.coded(-_code(term))
-
     def _add_optional(self, law: Law, switch: str) -> None:
         self.add_law(law, switch)
         if law not in self.program.constraints:
-            args = _arguments(law.head.predicate)
-            guards = map(self.guard, args, self.ranges.of_places(law.head.predicate))
-            self.add_rule(
-                f"{{ {self.atom(law.head.predicate, args)} }}", [f"not {switch}", *guards]
-            )
+            predicate = law.head.predicate
+            args = _arguments(predicate)
+            guards = map(self.guard, args, self.ranges.of_places(predicate))
+            body = [f"not {switch}", *guards, *self._unexcepted(predicate)]
+            self.add_rule(f"{{ {self.atom(predicate, args)} }}", body)
 
-    def _add_domain(self) -> None:
-        universe = self.program.theory.universe
-        assert universe is not None
+    def _unexcepted(self, predicate: Predicate) -> list[str]:
+        if (excepted := exception_of(predicate)) not in self.program.definitions:
+            return []
+        return [f"not {self.atom(excepted, _arguments(predicate))}"]
+
+    def _add_domain(self, universe: Universe) -> None:
         self.rules += ["distinct."] * universe.distinct
         for dimension in universe.domain.dimensions:
             name = self.term(dimension.name)
@@ -206,11 +171,10 @@ class Encoding(Compiler):
         for predicate in self.program.varying:
             args, fact = _arguments(predicate), self._fact(predicate)
             self.charge([Range(True)] * predicate.arity)
-            chosen = [f"fact({fact})"]
-            if (excepted := exception_of(predicate)) in self.program.definitions:
-                chosen.append(f"not {self.atom(excepted, args)}")
             self.add_rule(f"candidate({fact})", [f"object({arg})" for arg in args])
-            self.add_rule(self.atom(predicate, args), chosen)
+            self.add_rule(
+                self.atom(predicate, args), [f"fact({fact})", *self._unexcepted(predicate)]
+            )
 
     def _fact(self, predicate: Predicate) -> str:
         return f"{self.program.varying.index(predicate)},args({','.join(_arguments(predicate))})"
@@ -231,20 +195,9 @@ class Encoding(Compiler):
         self.add_rule(f"trait({self._traits},A0)", [atom])
 
 
-def value_codes(facts: Iterable[Struct], domain: Domain) -> Worlds:
-    """Return a concept world's facts, in `World`'s order, as an array of objects by dimensions."""
-    codes = [domain[str(fact.args[1])].values.index(fact.args[2]) for fact in facts]
-    return np.array(codes, np.int16).reshape(-1, len(domain.dimensions))
-
-
 def kept(number: int, truth: bool = True) -> Assumption:
     return struct("kept", number), truth
 
 
 def _arguments(predicate: Predicate) -> list[str]:
     return [f"A{place}" for place in range(predicate.arity)]
-
-
-def _code(term: Term) -> int:
-    """Return an object's number, or for `c(N)` the negative of N."""
-    return -_code(term.args[0]) if isinstance(term, Struct) else int(str(term))

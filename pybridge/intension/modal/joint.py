@@ -61,7 +61,7 @@ class Joint:
         return np.flatnonzero(self._own[concept] > -np.inf)
 
     def batches(self) -> Iterator[Batch]:
-        """Yield every choice of rules once, in batches that grow as the choices get less probable."""
+        """Yield every choice of rules once, in batches that grow as they get less probable."""
         patterns = [(blocks, [*map(self._ranked, blocks)]) for blocks in self._partitions]
         patterns = [each for each in patterns if all(len(rules) for rules, _ in each[1])]
         high = max(sum(weights[0] for _, weights in lists) for _, lists in patterns) + _ROUNDING

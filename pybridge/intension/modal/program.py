@@ -11,7 +11,6 @@ from intension.logic.clauses import Clause
 from intension.logic.reader import located
 from intension.logic.terms import Predicate, Term, Var, conjunction, subterms, variables
 from intension.modal.formulas import (
-    CHAIN,
     All,
     Atom,
     Either,
@@ -19,10 +18,9 @@ from intension.modal.formulas import (
     Not,
     Some,
     both,
-    read_atom,
-    read_goal,
     walk,
 )
+from intension.modal.goals import CHAIN, read_atom, read_goal
 
 __all__ = [
     "DIMENSION",

@@ -27,9 +27,9 @@ def propose_constraints(
 ) -> tuple[Clause, ...]:
     """Return `impossible` clauses that hold in `model`, which is all that `clauses` make true.
 
-    They say that a relation is irreflexive, asymmetric or acyclic, that an object has at most so many
-    partners, or that two predicates are disjoint. Those that the laws and the others already enforce
-    in small worlds are left out.
+    They say that a relation is irreflexive, asymmetric or acyclic, that an object has at most so
+    many partners, or that two predicates are disjoint. Those that the laws and the others already
+    enforce in small worlds are left out.
     """
     theory = TheoryBeliefs((Hypothesis(tuple(clauses)),)).theory
     tables = {each: model.table(each) for each in sorted(theory.own)}

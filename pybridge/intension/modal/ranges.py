@@ -6,7 +6,7 @@ theirs from its laws. That evidence is a set of constants and of the marks below
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, auto
 from itertools import product
 from math import prod
@@ -144,7 +144,8 @@ class Ranges:
                         {_Mark.EQUATED, *(found[other] if isinstance(other, Var) else [other])},
                     )
             case Test(goal):
-                yield from ((each, {_Mark.COMPARED}) for each in variables(goal))
+                for each in variables(goal):
+                    yield each, {_Mark.COMPARED}
                 if goal.name == "is":
                     inputs = {
                         each: list(_constants(found[each])) for each in variables(goal.args[1])
@@ -209,7 +210,7 @@ class Ranges:
         return Range(True, anything if in_head and evidence else frozenset())
 
 
-def assignments(choices: dict[Var, Sequence[Term]]) -> Iterator[dict[Var, Term]]:
+def assignments(choices: Mapping[Var, Sequence[Term]]) -> Iterator[dict[Var, Term]]:
     """Yield every way to give each variable one of its choices."""
     if prod(map(len, choices.values())) > _MAX_ASSIGNMENTS:
         cause = f"a comparison has more than {_MAX_ASSIGNMENTS:,} combinations of values"

@@ -12,7 +12,7 @@ from intension.logic.terms import Predicate, Struct, Term, Var, conjunction, str
 
 __all__ = ["regularities"]
 
-#: Chances that a constraint must have had to fail: facts, paths of two steps, or objects at a limit.
+#: Chances to fail that a constraint must have had: facts, two-step paths, or objects at a limit.
 _MIN_CHANCES = 10
 #: Shared members that two sets would have by chance, for their having none to count.
 _MIN_EXPECTED_OVERLAP = 4
@@ -54,7 +54,7 @@ def _orders(name: str, table: Relation) -> Iterator[list[Term]]:
     if table.contains(rows[:, ::-1]).any():
         return
     yield [struct(name, _X, _Y), struct(name, _Y, _X)]
-    leaving, arriving = _degrees(rows, rows.max() + 1)
+    leaving, arriving = _degrees(rows, int(rows.max()) + 1)
     if leaving @ arriving >= _MIN_CHANCES and _is_acyclic(rows):
         yield [struct("chain", name, _X, _X)]
 
@@ -91,13 +91,13 @@ def _disjoint_classes(
 
 def _disjoint_relations(pairs: Mapping[str, Relation]) -> Iterator[tuple[float, list[Term]]]:
     large = list(pairs.items())[:_MAX_DISJOINT]
-    objects = max((table.rows.max(initial=0) for _, table in large), default=0) + 1
+    objects = max((int(table.rows.max(initial=0)) for _, table in large), default=0) + 1
     for (first, these), (second, those) in combinations(large, 2):
         leaving, arriving = _degrees(these.rows, objects)
         # If the first relation's links were shuffled, with each object keeping its number of them.
         chance = leaving[those.rows[:, 0]] @ arriving[those.rows[:, 1]] / max(1, len(these))
         if chance >= _MIN_EXPECTED_OVERLAP and not these.contains(those.rows).any():
-            yield chance, [struct(first, _X, _Y), struct(second, _X, _Y)]
+            yield float(chance), [struct(first, _X, _Y), struct(second, _X, _Y)]
 
 
 def _degrees(rows: Rows, objects: int) -> list[NDArray[np.intp]]:

@@ -47,8 +47,8 @@ class Screen:
         self._objects = compiled.objects[: worlds.shape[1]]
         self._rules = dict(zip(self._objects, space.bits(evaluator).swapaxes(0, 1), strict=True))
         self._present = dict(zip(self._objects, evaluator.present, strict=True))
-        self._true = evaluator.present[0]
-        self._false = np.zeros_like(self._true)
+        self._true: Bits = evaluator.present[0]
+        self._false: Bits = np.zeros_like(self._true)
         self._allowed = self._true
         if compiled.program.theory.universe and compiled.program.theory.universe.distinct:
             alike = (worlds[:, :, np.newaxis] == worlds[:, np.newaxis]).all(axis=-1)
@@ -58,7 +58,9 @@ class Screen:
             (name, dimension.name, value): bits
             for place, dimension in enumerate(domain.dimensions)
             for code, value in enumerate(dimension.values)
-            for name, bits in zip(self._objects, pack(code == worlds[:, :, place].T), strict=True)
+            for name, bits in zip(
+                self._objects, pack(np.equal(worlds[:, :, place].T, code)), strict=True
+            )
         }
         self._chosen: Mapping[Predicate, NDArray[np.intp]] = {}
         self._proving: set[Atom] = set()
@@ -99,7 +101,7 @@ class Screen:
     def _solutions(self, law: Law, cases: Iterable[Case], values: _Values) -> Iterator[Bits]:
         for local, body in cases:
             ranges = {each: self._ranges[law][each] for each in local}
-            choices: dict[Var, Sequence[Term]] = {
+            choices = {
                 each: [*self._objects * within.objects, *within.constants]
                 for each, within in ranges.items()
             }

@@ -6,8 +6,9 @@ from itertools import pairwise
 from intension.logic.asp import Assumption, Verdict
 from intension.logic.clauses import Clause
 from intension.logic.terms import struct
-from intension.modal.encoding import SORTED, Encoding, World, kept
+from intension.modal.encoding import PINNED, SORTED, Encoding, kept
 from intension.modal.program import Law, Program
+from intension.modal.world import World
 from intension.runtime.deadline import Deadline
 
 __all__ = ["Search"]
@@ -15,6 +16,9 @@ __all__ = ["Search"]
 #: Most questions are settled within this many conflicts. Only the others look for an acyclic order.
 _QUICK_CONFLICTS = 300
 _CYCLE_CONFLICTS = 100
+_BLAME_CONFLICTS = 200_000
+#: Frequent restarts suit proofs about recursion, and cores prove a least number of facts soonest.
+_OPTIONS = ("--configuration=jumpy", "--sat-prepro=0", "--opt-strategy=usc")
 
 
 class Search:
@@ -33,18 +37,25 @@ class Search:
         if program.theory.universe is None:
             recursive = [each for each in program.definitions if program.cycle_of(each)]
             self._encoding.add_marks(dict.fromkeys([*recursive, *program.varying]))
-        self._solver = self._encoding.solver("symmetry", options=["--opt-strategy=usc"])
+        self._solver = self._encoding.solver("symmetry", options=_OPTIONS)
 
-    def decide(self, sizes: range, laws: Sequence[Law] = (), goal: int = 0) -> Verdict:
+    def decide(
+        self, sizes: range, laws: Sequence[Law] = (), goal: int = 0, conflicts: int | None = None
+    ) -> Verdict:
         """Return whether some world of these sizes is a witness, with only these optional laws."""
         given = self._given(sizes, laws)
-        verdict = self._solver.decide(
-            [*given, *self._asking(goal)], self._deadline, _QUICK_CONFLICTS
-        )
-        if verdict.satisfiable is not None:
+
+        def attempt(acyclic: Sequence[int], pinned: bool, budget: int | None) -> Verdict:
+            asking = self._asking(goal, acyclic, pinned)
+            return self._solver.decide([*given, *asking], self._deadline, budget)
+
+        if (verdict := attempt([], True, _QUICK_CONFLICTS)).satisfiable is not None:
             return verdict
         acyclic, reasons = self._acyclic_links(given, sizes[-1])
-        verdict = self._solver.decide([*given, *self._asking(goal, acyclic)], self._deadline)
+        if acyclic:  # Some proofs are immediate if the statement's objects are in the order too.
+            verdict = attempt(acyclic, False, _QUICK_CONFLICTS)
+        if verdict.satisfiable is None:
+            verdict = attempt(acyclic, True, conflicts)
         return verdict._replace(core=[*verdict.core, *reasons])
 
     def responsible(self, refuted: Verdict) -> tuple[tuple[Clause, ...], bool]:
@@ -52,9 +63,8 @@ class Search:
         needed, minimal = self._blamed(refuted), True
         for law in list(needed):
             if law in needed:
-                verdict = self.decide(
-                    self._encoding.sizes, [each for each in needed if each != law]
-                )
+                others = [each for each in needed if each != law]
+                verdict = self.decide(self._encoding.sizes, others, conflicts=_BLAME_CONFLICTS)
                 minimal &= verdict.satisfiable is not None
                 if verdict.satisfiable is False:
                     needed = self._blamed(verdict)
@@ -86,10 +96,17 @@ class Search:
         keeping = [kept(number, law in laws) for number, law in enumerate(self._optional)]
         return [*keeping, *self._encoding.sized(sizes)]
 
-    def _asking(self, goal: int | None, acyclic: Sequence[int] = ()) -> list[Assumption]:
+    def _asking(
+        self, goal: int | None, acyclic: Sequence[int] = (), pinned: bool = True
+    ) -> list[Assumption]:
         links = range(1, len(self._encoding.links) + 1)
         ascending = [(struct("ascends", link), link in acyclic) for link in links]
-        return [*self._encoding.asking(goal), (SORTED, goal is not None), *ascending]
+        return [
+            *self._encoding.asking(goal),
+            (SORTED, goal is not None),
+            (PINNED, pinned),
+            *ascending,
+        ]
 
     def _acyclic_links(
         self, given: Sequence[Assumption], size: int

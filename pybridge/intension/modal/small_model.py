@@ -17,7 +17,7 @@ __all__ = ["sufficient_size"]
 
 
 def sufficient_size(program: Program, ranges: Ranges, goal: Law) -> float:
-    """Return a size that a smallest witness of the goal cannot exceed: infinite if none is known."""
+    """Return a size that the goal's smallest witness cannot exceed: infinite if none is known."""
     needs = _Needs(program, ranges)
     objects = needs.of(goal, goal.body, True) + sum(
         needs.of(law, law.body, False) for law in program.constraints

@@ -1,6 +1,5 @@
 """The three kinds of question, each reduced to a search for one world."""
 
-from collections import Counter
 from collections.abc import Collection
 from typing import Literal, NamedTuple
 
@@ -8,11 +7,9 @@ from intension.errors import InputError
 from intension.logic.clauses import variable_named
 from intension.logic.printer import format_term
 from intension.logic.reader import parse_term
-from intension.logic.terms import Predicate, Struct, Term, operands, struct, variables
+from intension.logic.terms import Predicate, Struct, Term, struct
 
 __all__ = ["Statement", "read_statement"]
-
-_SCOPES = {("forall", 2), ("aggregate_all", 3)}
 
 
 class Statement(NamedTuple):
@@ -21,19 +18,6 @@ class Statement(NamedTuple):
     text: str
     kind: Literal["possible", "necessary", "same"]
     goal: Term
-
-    def surprises(self) -> list[str]:
-        """Return a warning for each variable that Prolog would scope in another way."""
-        goals = [each for each in operands(",", self.goal) if isinstance(each, Struct)]
-        scopes = [goal for goal in goals if goal.predicate in _SCOPES]
-        plain = variables(*(goal for goal in goals if goal not in scopes))
-        uses = Counter(each for goal in scopes for each in variables(*goal.args[:2]))
-        return [
-            f"{each.name} occurs in more than one forall or count, so it is one thing in all of "
-            "them. Give each its own variable if they are meant to be independent."
-            for each, number in uses.items()
-            if number > 1 and each not in plain
-        ]
 
 
 def read_statement(statement: str | Term, predicates: Collection[Predicate] = ()) -> Statement:

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from intension.concepts.domain import ABSENT, Worlds
 from intension.concepts.language.clause_form import as_clause
@@ -20,11 +20,12 @@ from intension.errors import IntensionError
 from intension.logic.asp import Assumption
 from intension.logic.clauses import Clause
 from intension.logic.terms import Predicate, Term, struct
-from intension.modal.encoding import PINNED, SORTED, Encoding, value_codes
+from intension.modal.encoding import PINNED, SORTED, Encoding
 from intension.modal.joint import Batch, Joint
 from intension.modal.program import Law, Program, Theory
 from intension.modal.screen import Screen
 from intension.modal.tally import Tally
+from intension.modal.world import value_codes
 from intension.runtime.deadline import Deadline
 from intension.runtime.progress import Progress
 
@@ -194,7 +195,7 @@ class Sweep:
         copies = worlds[np.arange(_WORLDS_A_ROUND - len(worlds)) % len(worlds)]
         return np.concatenate([worlds, self._mutated(copies, _MUTATION_RATE)])
 
-    def _mutated(self, worlds: NDArray[np.integer], rate: ArrayLike) -> Worlds:
+    def _mutated(self, worlds: NDArray[np.integer], rate: float | NDArray[np.float64]) -> Worlds:
         redrawn = (self._random.random(worlds.shape) < rate) & (worlds != ABSENT)
         drawn = self._random.integers(self._domain.shape, size=worlds.shape)
         return np.where(redrawn, drawn, worlds).astype(np.int16)
