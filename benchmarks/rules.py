@@ -35,7 +35,11 @@ def anyburl(jar, folder):
         }
         stages = {
             "Learn": {"PATH_OUTPUT": "rules", "SNAPSHOTS_AT": seconds},
-            "Apply": {"PATH_OUTPUT": "ranks", "PATH_RULES": f"rules-{seconds}", "TOP_K_OUTPUT": 100},
+            "Apply": {
+                "PATH_OUTPUT": "ranks",
+                "PATH_RULES": f"rules-{seconds}",
+                "TOP_K_OUTPUT": 100,
+            },
         }
         runs = []
         for stage, settings in stages.items():

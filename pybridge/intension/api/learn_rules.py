@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from os import PathLike
 
 from intension.api.rules_result import RulesResult
 from intension.errors import InputError
@@ -68,7 +69,8 @@ def _held_out(source: TableSource | None, purpose: str, graph: Graph) -> Sequenc
     strange = [name for _, name, _ in facts if name not in graph.relation_codes]
     if len(strange) == len(facts):
         cause = f"the {purpose} facts share no relation with the training facts"
-        raise InputError(cause, mend="check that the columns are head, relation, tail")
+        path = source if isinstance(source, str | PathLike) else None
+        raise InputError(cause, path=path, mend="check that the columns are head, relation, tail")
     if strange:
         note(f"{len(strange)} {purpose} facts have a relation unseen in training: `{strange[0]}`")
     return facts

@@ -30,7 +30,7 @@ the log-odds of Fact. probability/2 adds these up for a ground fact that is not 
 
 _PROBABILITY = """
 probability(Fact, P) :-
-    aggregate_all(sum(Weight * log2(1 + N)),
+    aggregate_all(sum(Weight * log(1 + N) / log(2)),
                   (bagof(proof, weight(Rule, Weight, Fact), Proofs), length(Proofs, N)), LogOdds),
     P is 1 / (1 + exp(-LogOdds)).
 """

@@ -77,6 +77,9 @@ def evidence(
 ) -> sparse.csr_array:
     """Return the proofs of each pair by each rule. A known fact is no evidence for itself."""
     known = graph.holds(rules.relation, pairs)
+    if (inverse := (2 * rules.relation + 1,)) in rules.paths:  # r(a,a) is its own inverse.
+        loops = np.flatnonzero(known & (pairs[:, 0] == pairs[:, 1]))
+        path_counts[loops, np.full(len(loops), rules.paths.index(inverse))] = 0
     firings = graph.traits.firings(rules.traits, rules.relation, pairs, known)
     return sparse.hstack([path_counts, firings], format="csr")
 
