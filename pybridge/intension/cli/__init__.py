@@ -6,6 +6,7 @@ the Python function that the command calls.
 """
 
 import argparse
+import io
 import json
 import os
 import sys
@@ -39,6 +40,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status: 2 for bad input, 130 after Ctrl-C."""
     # The matrices here are small, and starting a pool of BLAS threads costs more than it saves.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Rules hold ∀ and ≠, whatever the locale.
     words = list(sys.argv[1:] if arguments is None else arguments)
     try:
         _run(*_parse(words))
