@@ -8,10 +8,10 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 from intension.api.beliefs import load_beliefs
-from intension.modal.encoding import Encoding
-from intension.modal.program import Program
-from intension.modal.search import Search
-from intension.modal.statements import read_statement
+from intension.modal.language.program import Program
+from intension.modal.language.statements import read_statement
+from intension.modal.solving.encoding import Encoding
+from intension.modal.solving.search import Search
 from intension.runtime.deadline import Deadline
 from measure import EXAMPLES, intension, print_table
 

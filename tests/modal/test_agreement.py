@@ -13,12 +13,12 @@ from intension.concepts.worlds import every_world
 from intension.logic.reader import parse_clauses, parse_term
 from intension.logic.terms import Struct, struct
 from intension.modal.beliefs import ConceptBeliefs
-from intension.modal.compiler import Compiler
-from intension.modal.enumeration import WorldSet
-from intension.modal.program import Program, Theory
-from intension.modal.screen import Screen
-from intension.modal.witness import inspect
-from intension.modal.world import World
+from intension.modal.language.program import Program, Theory
+from intension.modal.learned.screen import Screen
+from intension.modal.solving.compiler import Compiler
+from intension.modal.solving.enumeration import WorldSet
+from intension.modal.solving.witness import inspect
+from intension.modal.solving.world import World
 from intension.runtime.deadline import Deadline
 from modal.generators import concept_leaf, random_goal, random_relational_goal, random_theory
 

@@ -9,8 +9,8 @@ import pytest
 import intension
 from intension.concepts.worlds import every_world
 from intension.logic.reader import parse_clauses
-from intension.modal import joint, sweep
 from intension.modal.beliefs import ConceptBeliefs
+from intension.modal.learned import joint, sweep
 
 DIMENSIONS = [f"{name}=1,2,3,4" for name in ("size", "color", "ball")]
 OPTIONS = [word for each in DIMENSIONS for word in ("--dimension", each)]

@@ -7,11 +7,11 @@ import pytest
 
 from intension.logic.reader import parse_term
 from intension.logic.terms import Predicate, struct
-from intension.modal import search
-from intension.modal.encoding import PINNED, SORTED, Encoding
-from intension.modal.program import Program
-from intension.modal.settle import Sizes, settle
-from intension.modal.witness import inspect
+from intension.modal.language.program import Program
+from intension.modal.solving import search
+from intension.modal.solving.encoding import PINNED, SORTED, Encoding
+from intension.modal.solving.settle import Sizes, settle
+from intension.modal.solving.witness import inspect
 from intension.runtime.deadline import Deadline
 from modal.generators import random_relational_goal, random_theory, theory_of
 

@@ -15,10 +15,10 @@ from intension.logic.reader import located
 from intension.logic.terms import Struct
 from intension.modal.answers import Answer, Effort
 from intension.modal.beliefs import Beliefs
+from intension.modal.language.statements import read_statement
 from intension.modal.questions import answer_all
-from intension.modal.settle import Sizes
-from intension.modal.statements import read_statement
-from intension.modal.witness import Witness
+from intension.modal.solving.settle import Sizes
+from intension.modal.solving.witness import Witness
 from intension.runtime.deadline import anytime
 from intension.runtime.disk import write_atomically
 from intension.runtime.paths import FilePath

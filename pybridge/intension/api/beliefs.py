@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from importlib import import_module
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 from intension.api.result import Result
@@ -12,7 +11,7 @@ from intension.concepts.domain import Dimension, Domain, Universe
 from intension.concepts.model import ConceptModel
 from intension.errors import InputError
 from intension.files.dimensions import domain_from_facts, parse_dimensions
-from intension.files.saved import PrologFile, read_prolog
+from intension.files.saved import PrologFile, is_prolog_path, read_prolog
 from intension.files.table import TableSource
 from intension.logic.clauses import Clause, Hypothesis
 from intension.logic.reader import Sentence
@@ -35,7 +34,6 @@ _LOADERS = {
     "clusters": ("cluster_model", "load_posterior"),
     "rules": ("rule_model", "load_rules"),
 }
-_PROLOG_SUFFIXES = {".pl", ".pro", ".prolog"}
 _WORLD_OPTIONS = ("dimensions", "ordered", "distinct")
 
 
@@ -49,8 +47,8 @@ def load_beliefs(source: Source, run: Mapping[str, Any] | None = None, **options
     `options` and `run` are options of `learn_concept`. One among `options` that does not apply to
     the source raises `InputError`, as it would otherwise be silently ignored.
     """
-    if (path := path_of(source)) and Path(path).suffix.lower() in _PROLOG_SUFFIXES:
-        return _from_file(read_prolog(path), options)
+    if is_prolog_path(source):
+        return _from_file(read_prolog(source), options)
     match source:
         case ConceptBeliefs() | TheoryBeliefs():
             beliefs = source

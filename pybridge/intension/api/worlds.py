@@ -16,11 +16,11 @@ from intension.logic.printer import format_clause, format_terms
 from intension.logic.reader import located, parse_term
 from intension.logic.terms import Predicate, Struct
 from intension.modal.beliefs import Beliefs, ConceptBeliefs
-from intension.modal.enumeration import WorldSet
-from intension.modal.goals import called_by
-from intension.modal.program import IMPOSSIBLE, Theory
-from intension.modal.settle import Sizes
-from intension.modal.world import World
+from intension.modal.language.goals import called_by
+from intension.modal.language.program import IMPOSSIBLE, Theory
+from intension.modal.solving.enumeration import WorldSet
+from intension.modal.solving.settle import Sizes
+from intension.modal.solving.world import World
 from intension.runtime.deadline import Deadline, anytime
 from intension.runtime.progress import note
 

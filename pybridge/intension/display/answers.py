@@ -8,8 +8,8 @@ from intension.logic.printer import format_clauses, format_terms
 from intension.logic.terms import Struct, Var
 from intension.modal.answers import Answer
 from intension.modal.beliefs import Beliefs, ConceptBeliefs
-from intension.modal.witness import Witness
-from intension.modal.world import World, value_codes
+from intension.modal.solving.witness import Witness
+from intension.modal.solving.world import World, value_codes
 
 __all__ = ["answer_blocks", "describe_domain", "setting_blocks", "witness_svg", "world_figure"]
 

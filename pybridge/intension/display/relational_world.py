@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from intension.display.plots import canvas, to_svg
 from intension.logic.printer import format_terms
 from intension.logic.terms import Struct, Term
-from intension.modal.world import World
+from intension.modal.solving.world import World
 
 __all__ = ["relational_svg"]
 

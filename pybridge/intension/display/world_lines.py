@@ -7,7 +7,7 @@ from itertools import batched
 from intension.concepts.domain import Domain
 from intension.logic.printer import format_term
 from intension.logic.terms import Struct
-from intension.modal.world import World
+from intension.modal.solving.world import World
 
 __all__ = ["WorldLines"]
 

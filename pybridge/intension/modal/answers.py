@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from intension.logic.clauses import Clause
-from intension.modal.program import Program
-from intension.modal.settle import Finding
-from intension.modal.statements import Statement
+from intension.modal.language.program import Program
+from intension.modal.language.statements import Statement
+from intension.modal.solving.settle import Finding
+from intension.modal.solving.witness import Witness, checked
 from intension.modal.tally import Tally
-from intension.modal.witness import Witness, checked
 from intension.runtime.deadline import Deadline
 from intension.runtime.workers import Workers
 

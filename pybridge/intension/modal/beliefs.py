@@ -10,9 +10,17 @@ from intension.concepts.model import ConceptModel
 from intension.errors import InputError
 from intension.logic.clauses import Clause, Hypothesis
 from intension.logic.terms import ListTerm, Predicate, Struct, Term, is_ground, operands
-from intension.modal.goals import called_by
-from intension.modal.program import DIMENSION, IMPOSSIBLE, OBJECT, OTHER, VALUE, Theory
-from intension.modal.scopes import scoped_apart
+from intension.modal.language.goals import called_by
+from intension.modal.language.program import (
+    DIMENSION,
+    IMPOSSIBLE,
+    OBJECT,
+    ORDERED,
+    OTHER,
+    VALUE,
+    Theory,
+)
+from intension.modal.language.scopes import scoped_apart
 
 __all__ = ["NEARLY_ALWAYS", "Beliefs", "ConceptBeliefs", "TheoryBeliefs", "about_concept_worlds"]
 
@@ -41,6 +49,9 @@ class ConceptBeliefs:
                 cause = "only the objects' values vary between concept worlds"
                 raise InputError(cause, line=self.lines.get(clause), mend="remove varies/1")
         learned = {Predicate(name, 1) for name in (self.model.posteriors if self.model else ())}
+        for taken in learned & {OBJECT, DIMENSION, ORDERED}:
+            cause = f"a concept is called {taken.name}, which rules use for something else"
+            raise InputError(cause, mend="rename it")
         varying = frozenset(learned - {clause.head.predicate for clause in self.rules})
         rules = {rule: scoped_apart(rule) for rule in self.rules}
         lines = {rules[rule]: line for rule, line in self.lines.items() if rule in rules}

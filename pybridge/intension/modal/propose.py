@@ -9,8 +9,8 @@ from intension.facts.joins import Database
 from intension.logic.clauses import Clause, Hypothesis
 from intension.logic.terms import conjunction
 from intension.modal.beliefs import TheoryBeliefs
-from intension.modal.program import Program, Theory
-from intension.modal.ranges import Ranges
+from intension.modal.language.program import Program, Theory
+from intension.modal.language.ranges import Ranges
 from intension.modal.regularities import regularities
 from intension.runtime.deadline import Deadline
 
@@ -41,7 +41,7 @@ def propose_constraints(
 
 
 def _independent(theory: Theory, found: list[Clause], deadline: Deadline) -> tuple[Clause, ...]:
-    from intension.modal.search import Search
+    from intension.modal.solving.search import Search
 
     breaches = [conjunction(literal.to_term() for literal in each.body) for each in found]
     program = Program(replace(theory, clauses=(*theory.clauses, *found)), breaches)

@@ -8,11 +8,11 @@ from intension.logic.printer import format_term
 from intension.logic.terms import conjunction, variables
 from intension.modal.answers import Answer, Effort
 from intension.modal.beliefs import Beliefs, ConceptBeliefs
-from intension.modal.program import Program, Theory
-from intension.modal.ranges import Ranges
-from intension.modal.scopes import reused_variables
-from intension.modal.settle import Sizes
-from intension.modal.statements import Statement
+from intension.modal.language.program import Program, Theory
+from intension.modal.language.ranges import Ranges
+from intension.modal.language.scopes import reused_variables
+from intension.modal.language.statements import Statement
+from intension.modal.solving.settle import Sizes
 from intension.modal.under_concepts import ConceptAnswers
 from intension.modal.under_theories import under_theories
 

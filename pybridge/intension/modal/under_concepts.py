@@ -7,10 +7,10 @@ from dataclasses import replace
 from intension.errors import InputError
 from intension.modal.answers import Answer, Effort, tallied, with_witness
 from intension.modal.beliefs import ConceptBeliefs
-from intension.modal.program import Program, Theory
-from intension.modal.settle import Sizes, settle
-from intension.modal.statements import Statement
-from intension.modal.sweep import Sweep
+from intension.modal.language.program import Program, Theory
+from intension.modal.language.statements import Statement
+from intension.modal.learned.sweep import Sweep
+from intension.modal.solving.settle import Sizes, settle
 from intension.modal.under_theories import under_theories
 
 __all__ = ["ConceptAnswers"]

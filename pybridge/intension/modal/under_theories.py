@@ -9,9 +9,9 @@ from intension.errors import InputError
 from intension.logic.printer import format_clauses
 from intension.logic.terms import Term
 from intension.modal.answers import Answer, Effort, tallied, with_witness
-from intension.modal.program import Program, Theory
-from intension.modal.settle import Finding, Sizes, settle
-from intension.modal.statements import Statement
+from intension.modal.language.program import Program, Theory
+from intension.modal.language.statements import Statement
+from intension.modal.solving.settle import Finding, Sizes, settle
 from intension.modal.tally import Tally
 from intension.runtime.deadline import Deadline
 from intension.runtime.progress import Progress

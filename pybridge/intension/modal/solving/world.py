@@ -7,7 +7,7 @@ import numpy as np
 
 from intension.concepts.domain import Domain, Worlds
 from intension.logic.terms import Predicate, Struct, Term
-from intension.modal.compiler import Compiler
+from intension.modal.solving.compiler import Compiler
 
 __all__ = ["World", "WorldReader", "value_codes"]
 

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from intension.errors import InputError, LimitError
 from intension.logic.clauses import Clause
-from intension.modal.program import Program
-from intension.modal.ranges import Ranges
-from intension.modal.search import Search
-from intension.modal.small_model import sufficient_size
-from intension.modal.world import World
+from intension.modal.language.program import Program
+from intension.modal.language.ranges import Ranges
+from intension.modal.language.small_model import sufficient_size
+from intension.modal.solving.search import Search
+from intension.modal.solving.world import World
 from intension.runtime.deadline import Deadline
 
 __all__ = ["Finding", "Sizes", "settle"]

@@ -21,8 +21,8 @@ from intension.logic.terms import (
     struct,
     variables,
 )
-from intension.modal.arithmetic import COMPARISONS, check_arithmetic
-from intension.modal.formulas import (
+from intension.modal.language.arithmetic import COMPARISONS, check_arithmetic
+from intension.modal.language.formulas import (
     All,
     AtLeast,
     Atom,

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Sequence
 from intension.concepts.domain import Universe
 from intension.logic.asp import Assumption, Solver
 from intension.logic.terms import Predicate, Struct, Var, struct
-from intension.modal.compiler import Compiler
-from intension.modal.formulas import (
+from intension.modal.language.formulas import (
     Atom,
     Formula,
     both,
@@ -17,9 +16,10 @@ from intension.modal.formulas import (
     replaced,
     some,
 )
-from intension.modal.program import Law, Program, exception_of
-from intension.modal.ranges import Range
-from intension.modal.world import World, WorldReader
+from intension.modal.language.program import Law, Program, exception_of
+from intension.modal.language.ranges import Range
+from intension.modal.solving.compiler import Compiler
+from intension.modal.solving.world import World, WorldReader
 
 __all__ = ["PINNED", "SORTED", "Encoding", "kept"]
 

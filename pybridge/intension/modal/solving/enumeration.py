@@ -17,9 +17,9 @@ from intension.concepts.worlds import random_worlds
 from intension.errors import InputError, LimitError
 from intension.logic.asp import Solver
 from intension.logic.terms import Predicate, Term, Var, conjunction, struct
-from intension.modal.encoding import PINNED, SORTED, Encoding
-from intension.modal.program import Program, Theory
-from intension.modal.world import World
+from intension.modal.language.program import Program, Theory
+from intension.modal.solving.encoding import PINNED, SORTED, Encoding
+from intension.modal.solving.world import World
 from intension.runtime.deadline import Deadline
 
 __all__ = ["WorldSet"]

@@ -10,7 +10,7 @@ from intension.errors import InputError
 from intension.logic.clauses import Clause
 from intension.logic.reader import located
 from intension.logic.terms import Predicate, Term, Var, conjunction, subterms, variables
-from intension.modal.formulas import (
+from intension.modal.language.formulas import (
     All,
     Atom,
     Either,
@@ -20,7 +20,7 @@ from intension.modal.formulas import (
     both,
     walk,
 )
-from intension.modal.goals import CHAIN, read_atom, read_goal
+from intension.modal.language.goals import CHAIN, read_atom, read_goal
 
 __all__ = [
     "DIMENSION",

@@ -13,8 +13,8 @@ from string import ascii_lowercase
 
 from intension.errors import LimitError
 from intension.logic.terms import Predicate, Struct, Term, Var, substitute, variables
-from intension.modal.arithmetic import passes
-from intension.modal.formulas import (
+from intension.modal.language.arithmetic import passes
+from intension.modal.language.formulas import (
     AtLeast,
     Atom,
     Case,
@@ -27,8 +27,8 @@ from intension.modal.formulas import (
     conjuncts,
     free_variables,
 )
-from intension.modal.program import Law, Program
-from intension.modal.ranges import Range, Ranges, assignments
+from intension.modal.language.program import Law, Program
+from intension.modal.language.ranges import Range, Ranges, assignments
 
 __all__ = ["Compiler"]
 

@@ -6,9 +6,9 @@ from itertools import pairwise
 from intension.logic.asp import Assumption, Verdict
 from intension.logic.clauses import Clause
 from intension.logic.terms import struct
-from intension.modal.encoding import PINNED, SORTED, Encoding, kept
-from intension.modal.program import Law, Program
-from intension.modal.world import World
+from intension.modal.language.program import Law, Program
+from intension.modal.solving.encoding import PINNED, SORTED, Encoding, kept
+from intension.modal.solving.world import World
 from intension.runtime.deadline import Deadline
 
 __all__ = ["Search"]

@@ -8,9 +8,9 @@ from intension.errors import IntensionError
 from intension.logic import prolog
 from intension.logic.clauses import Clause, as_goal
 from intension.logic.terms import Struct, Term, struct
-from intension.modal.program import Law, Program
-from intension.modal.ranges import Ranges
-from intension.modal.world import World
+from intension.modal.language.program import Law, Program
+from intension.modal.language.ranges import Ranges
+from intension.modal.solving.world import World
 
 __all__ = ["Witness", "checked", "inspect"]
 

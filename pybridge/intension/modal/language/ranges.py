@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 from intension.errors import InputError, LimitError
 from intension.logic.terms import Predicate, Struct, Term, Var, variables
-from intension.modal.arithmetic import evaluate
-from intension.modal.formulas import Atom, Count, Formula, Test, walk
-from intension.modal.program import DIMENSION, ORDERED, VALUE, Law, Program
+from intension.modal.language.arithmetic import evaluate
+from intension.modal.language.formulas import Atom, Count, Formula, Test, walk
+from intension.modal.language.program import DIMENSION, ORDERED, VALUE, Law, Program
 
 __all__ = ["Range", "Ranges", "assignments"]
 

@@ -20,12 +20,12 @@ from intension.errors import IntensionError
 from intension.logic.asp import Assumption
 from intension.logic.clauses import Clause
 from intension.logic.terms import Predicate, Term, struct
-from intension.modal.encoding import PINNED, SORTED, Encoding
-from intension.modal.joint import Batch, Joint
-from intension.modal.program import Law, Program, Theory
-from intension.modal.screen import Screen
+from intension.modal.language.program import Law, Program, Theory
+from intension.modal.learned.joint import Batch, Joint
+from intension.modal.learned.screen import Screen
+from intension.modal.solving.encoding import PINNED, SORTED, Encoding
+from intension.modal.solving.world import value_codes
 from intension.modal.tally import Tally
-from intension.modal.world import value_codes
 from intension.runtime.deadline import Deadline
 from intension.runtime.progress import Progress
 

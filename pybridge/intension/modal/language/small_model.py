@@ -9,9 +9,9 @@ too. `docs/modal.md` has the argument in full.
 import math
 
 from intension.logic.terms import Predicate, Var
-from intension.modal.formulas import All, AtLeast, Atom, Count, Either, Formula, Not, Some
-from intension.modal.program import Law, Program, exception_of
-from intension.modal.ranges import Ranges
+from intension.modal.language.formulas import All, AtLeast, Atom, Count, Either, Formula, Not, Some
+from intension.modal.language.program import Law, Program, exception_of
+from intension.modal.language.ranges import Ranges
 
 __all__ = ["sufficient_size"]
 

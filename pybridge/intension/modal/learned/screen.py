@@ -16,9 +16,8 @@ from intension.concepts.domain import ABSENT, Domain, Worlds
 from intension.concepts.evaluate import Bits, Evaluator, pack
 from intension.concepts.space import Space
 from intension.logic.terms import Predicate, Term, Var, substitute
-from intension.modal.arithmetic import evaluate, passes
-from intension.modal.compiler import Compiler
-from intension.modal.formulas import (
+from intension.modal.language.arithmetic import evaluate, passes
+from intension.modal.language.formulas import (
     All,
     AtLeast,
     Atom,
@@ -30,8 +29,9 @@ from intension.modal.formulas import (
     Some,
     Test,
 )
-from intension.modal.program import OBJECT, OTHER, VALUE, Law
-from intension.modal.ranges import assignments
+from intension.modal.language.program import OBJECT, OTHER, VALUE, Law
+from intension.modal.language.ranges import assignments
+from intension.modal.solving.compiler import Compiler
 
 __all__ = ["Screen"]
 
