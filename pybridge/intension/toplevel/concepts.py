@@ -20,7 +20,7 @@ from intension.logic.clauses import Clause, Hypothesis
 from intension.logic.printer import format_clause, format_clauses, format_term
 from intension.logic.terms import Predicate, Struct, Term, struct
 from intension.modal.beliefs import Beliefs, ConceptBeliefs
-from intension.modal.program import OBJECT, VALUE
+from intension.modal.language.program import OBJECT, VALUE
 from intension.runtime.paths import FilePath
 from intension.toplevel.subject import Subject, check_laws
 

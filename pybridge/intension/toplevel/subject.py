@@ -69,6 +69,6 @@ class Subject(ABC):
 
 def check_laws(beliefs: "Beliefs") -> None:
     """Raise `InputError` if a law is outside the language, or recurs through a negation."""
-    from intension.modal.program import Program
+    from intension.modal.language.program import Program
 
     Program(beliefs.theory, [], also=sorted(beliefs.theory.own))
