@@ -7,7 +7,9 @@ from dataclasses import replace
 
 from intension.api.predict_theory import check_query
 from intension.api.theory_result import TheoryResult
+from intension.api.trials import plan_trials
 from intension.errors import InputError
+from intension.files.table import TableSource
 from intension.files.theory_data import Program, TheoryData, read_problem
 from intension.logic.clauses import as_goal
 from intension.logic.printer import format_term
@@ -41,7 +43,14 @@ def learn_theory(
     query: str | Iterable[str | Struct] = (),
     noisy: bool = False,
     noise: float | None = None,
-    max_vars: int = 6,
+    max_vars: int | None = None,
+    max_body: int | None = None,
+    widen: str | Iterable[str] = (),
+    target: str | None = None,
+    trust: bool = False,
+    test: FilePath | TableSource | None = None,
+    folds: int | FilePath | None = None,
+    effort: float = 1.0,
     output: FilePath | None = None,
     seed: int = 0,
     timeout: float | None = None,
@@ -54,6 +63,10 @@ def learn_theory(
     are taken as a sample of those that are true. `new` objects join the domain, and each `query`
     gets the probability that it is true. At `timeout` or Ctrl-C the best so far is returned;
     `output` holds the best so far throughout. Bad input raises `InputError`.
+
+    `data` may also be a Popper task folder, an Aleph `.b` file, or a table whose `target` column
+    is to be told from the others. The result's `accuracy` is then measured on `test` examples, and
+    by cross-validation over a number or a table of `folds`. See `docs/labelled.md`.
     """
     with anytime(timeout) as deadline:
         problem = read_problem(
@@ -64,13 +77,19 @@ def learn_theory(
             likelihood=likelihood,
             noise=noise_for(prior, noisy, noise),
             max_vars=max_vars,
+            max_body=max_body,
+            widen=widen,
+            target=target,
+            trust=trust,
         )
         queries = _queries([query] if isinstance(query, str) else query, problem)
-        effort = Effort(deadline, seed, Workers(jobs, scheduler))
-        result = _learn(problem, queries, effort, output)
+        run = Effort(deadline, seed, Workers(jobs, scheduler), patience=effort)
+        trials = plan_trials(problem, test, folds, target, seed)
+        result = _learn(problem, queries, trials.first(run), output)
         if likelihood is None and problem.likelihood == "sampled":
-            result = _beside_complete(result, queries, effort)
-        result = _with_constraints(result, effort)
+            result = _beside_complete(result, queries, run)
+        result = _with_constraints(result, run)
+        result = replace(result, accuracy=trials.accuracy(result.best.clauses, run))
     if output is not None:
         result.save(output)
     return result

@@ -81,7 +81,9 @@ def score(
     new: str | Iterable[Term] = (),
     noisy: bool = False,
     noise: float | None = None,
-    max_vars: int = 6,
+    max_vars: int | None = None,
+    target: str | None = None,
+    trust: bool = False,
 ) -> ScoreResult:
     """Return the bits of a theory and of the data under it, with a breakdown by clause.
 
@@ -100,6 +102,8 @@ def score(
         likelihood=likelihood,
         noise=noise_for(prior, noisy, noise),
         max_vars=max_vars,
+        target=target,
+        trust=trust,
     )
     scorer = Scorer(problem)
     clauses = _checked(_theory_sentences(theory), scorer)

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from intension.api.result import Json, Result
 from intension.display.blocks import Bar, Block, Code, Grid, Heading, Text
+from intension.display.evaluation import accuracy_blocks, accuracy_json
 from intension.display.theory import clause_blocks, fact_lines, score_sentence
 from intension.files.theory_model import SavedTheory, save_theory
 from intension.logic.clauses import Clause, Hypothesis
@@ -14,6 +15,7 @@ from intension.logic.printer import format_clauses, format_terms
 from intension.logic.terms import Predicate, Struct
 from intension.runtime.paths import FilePath
 from intension.theories.account import Account, account_for, listing_bits
+from intension.theories.evaluation import Confusion
 from intension.theories.learn import Learned
 from intension.theories.posterior import Theory
 from intension.theories.scoring import Scorer
@@ -40,6 +42,8 @@ class TheoryResult(Result):
     constraints: tuple[Clause, ...] = ()
     lawless: Sequence[Predicate] = ()
     complete: "TheoryResult | None" = None
+    #: On the `training` and `test` examples, and under `cross_validation`, where asked for.
+    accuracy: Mapping[str, Confusion] = field(default_factory=dict)
 
     @property
     def theories(self) -> tuple[Theory, ...]:
@@ -96,6 +100,7 @@ class TheoryResult(Result):
             "bounds": self.learned.bounds,
             "cut_short": self.learned.cut_short,
             "queries": self.queries,
+            **accuracy_json(self.accuracy),
             "laws": [
                 {"clause": text, "explains": law.explains, "bits": law.bits}
                 for text, law in zip(format_clauses(law.clause for law in laws), laws, strict=True)
@@ -110,6 +115,7 @@ class TheoryResult(Result):
 
     def blocks(self) -> list[Block]:
         blocks = [Heading("Best theory"), *self._best_blocks(), *self._rival_blocks()]
+        blocks += accuracy_blocks(self.accuracy)
         if self.predicted:
             title = f"Unobserved facts that it predicts: {len(self.predicted):,}"
             blocks += [Heading(title), Code(fact_lines(self.predicted))]

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from intension.clauses.bitsets import WORD, Words
 from intension.clauses.knowledge import Columns, Knowledge
-from intension.clauses.probes import WORD, Words
 from intension.clauses.refine import Menu, Step
 from intension.facts.tables import Positions
 
@@ -69,6 +69,8 @@ def probed(table: Table, menu: Menu) -> Table:
 
 def coverage(table: Table, literals: Positions, words: int) -> Words:
     """Return for each of these literals the examples of which it holds, as a row of words."""
+    if not len(literals):
+        return np.empty((0, words), dtype=np.uint64)
     examples, bits = table.examples, table.bits
     changes = np.ones(len(examples), dtype=np.bool_)
     np.not_equal(examples[1:], examples[:-1], out=changes[1:])

@@ -3,10 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from intension.clauses.probes import WORD, Words
 from intension.facts.tables import Mask
 
-__all__ = ["count", "pack", "unpack", "words_for"]
+__all__ = ["WORD", "Words", "count", "pack", "unpack", "words_for"]
+
+type Words = NDArray[np.uint64]
+
+WORD = 64
 
 
 def words_for(members: int) -> int:

@@ -8,8 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from intension.clauses.bitsets import count, unpack
-from intension.clauses.probes import WORD, Words
+from intension.clauses.bitsets import WORD, Words, count, unpack
 
 __all__ = ["EPSILON", "Market", "improve", "optimise"]
 

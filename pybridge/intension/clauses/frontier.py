@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from intension.clauses.bitsets import count
-from intension.clauses.probes import Words
+from intension.clauses.bitsets import Words, count
 from intension.clauses.tree import Children
 from intension.facts.tables import Positions
 

@@ -2,14 +2,17 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
+from intension.clauses.examples import Atoms
 from intension.errors import LimitError
 from intension.facts.joins import BUILT_IN, EQUALS, Bindings, Database, matching, solve
+from intension.facts.programs import evaluate, is_listed_fact
 from intension.facts.tables import Constants, FactTables, Mask, Positions, Relation, Rows
 from intension.logic.clauses import Clause
 from intension.logic.terms import Struct, Var, is_ground, variables
@@ -17,13 +20,18 @@ from intension.logic.terms import Struct, Var, is_ground, variables
 if TYPE_CHECKING:
     from intension.clauses.program import Program
 
-__all__ = ["Columns", "Knowledge", "numbered"]
+__all__ = ["Columns", "Key", "Knowledge", "OutOfTime", "numbered"]
 
 #: Codes of constants, one row for each variable and one column for each binding.
 type Columns = NDArray[np.intp]
+type Key = tuple[int, ...]
 
 _EXAMPLE = Var("$example")
 _ROWS_AT_ONCE = 2_000_000
+
+
+class OutOfTime(Exception):
+    """The deadline passed in the middle of a batch of calls to Prolog."""
 
 
 def numbered(count: int, start: int = 0) -> list[Var]:
@@ -41,6 +49,11 @@ class Knowledge:
         self.constants = constants
         self.program = program
         self._relations: dict[Struct, Relation] = {}
+        self._answers: dict[tuple[Struct, int], dict[Key, list[Key]]] = {}
+
+    @property
+    def work(self) -> float:
+        return self.program.work if self.program else 0.0
 
     def with_tables(self, tables: FactTables) -> "Knowledge":
         return Knowledge({**self.database.tables, **tables}, self.constants, self.program)
@@ -69,10 +82,40 @@ class Knowledge:
         old, new = relation.matches(inputs.T, tuple(range(known)), limit)  # type: ignore[arg-type]
         return old, relation.rows[:, known:].take(new, axis=0).T
 
+    def answers(self, goal: Struct, keys: Sequence[Key]) -> list[list[Key]]:
+        """Return what `join` does as lists, one for each key, which suits a few keys better."""
+        if program := self.runner(goal):
+            return program.answers(goal, keys)
+        known = len(keys[0]) if keys else 0
+        if (goal, known) not in self._answers:
+            index = self._answers[goal, known] = {}
+            for row in map(tuple, self.relation(goal).rows.tolist()):
+                index.setdefault(row[:known], []).append(row[known:])
+        return [self._answers[goal, known].get(key, []) for key in keys]
+
+    def follows(self, clauses: Sequence[Clause], atoms: Atoms) -> Mask:
+        """Return which atoms follow from a theory and the background."""
+        laws = [clause for clause in clauses if not is_listed_fact(clause)]
+        heads = {clause.head.predicate for clause in clauses}
+        called = [literal.atom for law in laws for literal in law.body]
+        chained = any(c.exception for c in clauses) or any(a.predicate in heads for a in called)
+        stored = not any(self.runner(atom) for atom in called if atom.predicate not in heads)
+        tabulated = clauses if chained and stored else filter(is_listed_fact, clauses)
+        model = evaluate(tabulated, replace(self.database, size=len(self.constants)))
+        found = np.zeros(len(atoms.kinds), dtype=np.bool_)
+        for predicate in atoms.predicates:
+            positions, rows = atoms.about(predicate)
+            found[positions] = model.table(predicate).contains(rows)
+            if self.program and ((chained and not stored) or predicate in self.program.ruled):
+                found[positions] |= self.program.follows(clauses, predicate, rows)
+            elif not chained:
+                for law in (law for law in laws if law.head.predicate == predicate):
+                    found[positions] |= self.covers(law, rows)
+        return found
+
     def covers(self, clause: Clause, rows: Rows) -> Mask:
         """Return which rows, as arguments of its head, a clause derives in one step."""
-        goals = (clause.head, *(literal.atom for literal in clause.body))
-        if self.program and any(map(self.runner, goals[1:])):
+        if self.program and any(self.runner(literal.atom) for literal in clause.body):
             return self.program.covers(clause, rows)
         numbers = np.arange(len(rows), dtype=np.int32)
         head = Struct(clause.head.name, (_EXAMPLE, *clause.head.args))

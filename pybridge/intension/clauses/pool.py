@@ -8,10 +8,9 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from intension.clauses.bitsets import count
+from intension.clauses.bitsets import Words, count
 from intension.clauses.choice import EPSILON, Market, improve, optimise
 from intension.clauses.examples import Costs
-from intension.clauses.probes import Words
 from intension.clauses.tree import Children, Tree
 from intension.facts.tables import Mask, Positions
 from intension.logic.clauses import Clause
@@ -23,6 +22,7 @@ FORBIDDEN = 1e6
 
 _MAX_CLAUSES = 4000
 _MAX_RIVALS = 8
+_RIVAL_BITS = 12
 _CELLS_AT_ONCE = 1 << 18
 
 type Maker = Callable[[], Clause]
@@ -45,7 +45,7 @@ class Pool:
         self._makers: list[Maker] = []
         self._burdens: NDArray[np.float64] = np.empty(0)
         self._cheapest: dict[bytes, float] = {}
-        self._rivals: dict[bytes, list[Maker]] = {}
+        self._rivals: dict[bytes, list[tuple[float, Maker]]] = {}
         self._changed = False
         self.price = self.market().price([])
 
@@ -58,9 +58,20 @@ class Pool:
     def clause(self, number: int) -> Clause:
         return self._makers[number]()
 
-    def rivals(self, number: int) -> Iterator[Clause]:
-        """Yield other clauses that cover exactly what this one does."""
-        return (make() for make in self._rivals.get(self.covers[number].tobytes(), ()))
+    def substitutes(self, most: int) -> Iterator[tuple[int, Clause]]:
+        """Yield the places in the best set and the clauses that would cost least in them."""
+        market = self.market()
+        found: list[tuple[float, int, Maker]] = []
+        for place, number in enumerate(self.chosen):
+            saved, spent = market.margins([other for other in self.chosen if other != number])
+            losses = spent - saved - (spent[number] - saved[number])
+            for other in losses.argsort(kind="stable")[:most].tolist():
+                loss, key = losses[other] - self.costs[other], self.covers[other].tobytes()
+                own = [(self.costs[other], self._makers[other])] * (other != number)
+                found += [(loss + c, place, make) for c, make in own + self._rivals.get(key, [])]
+        for loss, place, make in sorted(found, key=lambda each: each[0])[:most]:
+            if loss < _RIVAL_BITS:
+                yield place, make()
 
     def add(self, clauses: Sequence[Clause], costs: Sequence[float], covers: Words) -> None:
         makers: list[Maker] = [partial(Clause.renamed, clause) for clause in clauses]
@@ -82,7 +93,7 @@ class Pool:
             make = partial(self._tree.clause, *place)
             if cost > self._cheapest.get(key, math.inf) - EPSILON:
                 if len(rivals := self._rivals.setdefault(key, [])) < _MAX_RIVALS:
-                    rivals.append(make)
+                    rivals.append((cost, make))
             elif test and not test(make()):
                 refused.append(row)
             else:
@@ -115,11 +126,18 @@ class Pool:
         full = count(self.covers[:, : self._split]) == self._tree.goals.positives
         return bool((self._burdens[full] < self.price - EPSILON).any())
 
-    def reprice(self, bits: float) -> None:
-        """Charge this much for each wrong label from now on."""
-        self.miss, self.error = self.miss * bits / self.error, bits
-        self._burdens = self._burdened(self.costs, self.covers)
-        self.price, self._changed, self.whole = self.market().price(self.chosen), True, False
+    def covers_all(self) -> bool:
+        """Return whether the best set covers every positive."""
+        covered = np.bitwise_or.reduce(self.covers[self.chosen, : self._split], axis=0)
+        return bool(count(covered) == self._tree.goals.positives)
+
+    def reprice(self, miss: float, error: float) -> None:
+        """Charge these prices for wrong labels from now on."""
+        prices = min(miss, FORBIDDEN), min(error, FORBIDDEN)
+        if prices != (self.miss, self.error):
+            self.miss, self.error = prices
+            self._burdens = self._burdened(self.costs, self.covers)
+            self.price, self._changed, self.whole = self.market().price(self.chosen), True, False
 
     def choose(self, moves: int) -> bool:
         """Look for a cheaper set of clauses, and return whether one was found."""

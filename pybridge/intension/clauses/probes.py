@@ -9,21 +9,19 @@ from itertools import product
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
+from intension.clauses.bitsets import WORD, Words
 from intension.clauses.knowledge import Knowledge, numbered
 from intension.clauses.language import Language, Mode
 from intension.facts.tables import Positions, Rows
+from intension.logic.clauses import Literal
 from intension.logic.terms import Struct
 
 if TYPE_CHECKING:
     from intension.clauses.program import Program
 
-__all__ = ["WORD", "Pattern", "Probe", "Words", "probes_for"]
+__all__ = ["Pattern", "Probe", "probes_for"]
 
-type Words = NDArray[np.uint64]
-
-WORD = 64
 _DENSE_CELLS = 1 << 19
 
 
@@ -99,10 +97,6 @@ def _patterns(
             )
 
 
-def _negated_bits(patterns: Sequence[Pattern]) -> np.uint64:
-    return np.uint64(sum(pattern.negated << bit for bit, pattern in enumerate(patterns)))
-
-
 class _TableProbe:
     """Words for all the tuples that the facts mention, worked out in advance."""
 
@@ -119,7 +113,7 @@ class _TableProbe:
             keys, cells = keys[:-1], len(self._sorted) + 1
         self._words: Words = np.zeros(cells, dtype=np.uint64)
         np.bitwise_or.at(self._words, keys, bits.repeat([len(table) for table in tables]))
-        if negated := _negated_bits(patterns):
+        if negated := bits[[pattern.negated for pattern in patterns]].sum():
             self._words ^= negated
         if given == 1 and self._sorted is None:
             self._words, self._digits = self._words[self._digits[0]], []
@@ -161,8 +155,7 @@ class _ProgramProbe:
     def __init__(self, patterns: Sequence[Pattern], program: "Program") -> None:
         self.patterns = patterns
         self._program = program
-        self._goals = [pattern.goal for pattern in patterns]
-        self._negated = _negated_bits(patterns)
+        self._goals = [Literal(each.goal, each.negated).to_term() for each in patterns]
         self._known: dict[tuple[int, ...], int] = {}
 
     def test(self, given: Sequence[Positions]) -> Words:
@@ -170,4 +163,4 @@ class _ProgramProbe:
         known = self._known
         if unseen := sorted(set(keys).difference(known)):
             known.update(zip(unseen, self._program.truths(self._goals, unseen), strict=True))
-        return np.fromiter(map(known.__getitem__, keys), np.uint64, len(keys)) ^ self._negated
+        return np.fromiter(map(known.__getitem__, keys), np.uint64, len(keys))

@@ -11,11 +11,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from intension.clauses.bitsets import WORD
 from intension.clauses.knowledge import Knowledge, numbered
 from intension.clauses.language import Language, Mode
-from intension.clauses.probes import WORD, Pattern, Probe, probes_for
+from intension.clauses.probes import Pattern, Probe, probes_for
 from intension.facts.tables import Mask
-from intension.logic.clauses import Clause, Literal
+from intension.logic.clauses import Clause
 from intension.logic.terms import Var
 
 __all__ = ["BINDS", "MENTIONS", "MODE", "Draft", "Menu", "Refiner", "Section", "Step"]
@@ -71,6 +72,17 @@ class Draft(NamedTuple):
     #: How many more variables the clause may have.
     room: int
 
+    def literals(self) -> Iterator[tuple[int, list[Var]]]:
+        """Yield each body literal's mode, and the variables in its slots."""
+        count = len(self.head.slots)
+        for number, (pattern, given) in enumerate(self.steps):
+            added = len(pattern.new_types)
+            local = [Var(f"L{number}_{place}") for place in range(added)]
+            new = local if pattern.negated else numbered(added, count)
+            names = [*(Var(f"V{place}") for place in given), *new]
+            yield pattern.mode, [names[place] for place in pattern.places]
+            count += 0 if pattern.negated else added
+
 
 class Refiner:
     """Forms the clauses of a language. It keeps its indexes, so one should serve many searches."""
@@ -106,18 +118,9 @@ class Refiner:
         return Draft(head, (*steps, step), types, depths, ready, owed, room)
 
     def clause(self, draft: Draft) -> Clause:
-        count = len(draft.head.slots)
-        head = draft.head.filled(numbered(count)).atom
-        body: list[Literal] = []
-        for pattern, given in draft.steps:
-            added = len(pattern.new_types)
-            local = [Var(f"L{len(body)}_{number}") for number in range(added)]
-            new = local if pattern.negated else numbered(added, count)
-            names = [*(Var(f"V{number}") for number in given), *new]
-            mode = self.language.modes[pattern.mode]
-            body.append(mode.filled([names[place] for place in pattern.places]))
-            count += 0 if pattern.negated else added
-        return Clause(head, tuple(body))
+        head = draft.head.filled(numbered(len(draft.head.slots))).atom
+        modes = self.language.modes
+        return Clause(head, tuple(modes[mode].filled(names) for mode, names in draft.literals()))
 
     def literal_bits(self, clause_bits: Callable[[Clause], float]) -> NDArray[np.float64]:
         """Return what a literal of each mode adds to the cost of a clause."""

@@ -8,7 +8,7 @@ cheaper theory. So the first passes give a good answer, and empty levels prove i
 
 import math
 import random
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +18,7 @@ from intension.clauses.bitsets import count, pack, unpack
 from intension.clauses.choice import EPSILON
 from intension.clauses.examples import Atoms, Costs, Examples, Goals
 from intension.clauses.frontier import Focus, Level
+from intension.clauses.language import Mode
 from intension.clauses.pool import Pool
 from intension.clauses.refine import Refiner
 from intension.clauses.tree import Children, Tree
@@ -51,11 +52,13 @@ class Search:
         seed: int = 0,
         bound: float = math.inf,
         test: Callable[[Clause], bool] | None = None,
+        more_heads: Sequence[Mode] = (),
     ) -> None:
         self.tree = Tree(refiner, goals, costs.clause_bits)
         self.pool = Pool(self.tree, costs, seed)
         self.proved = False
-        self._bound, self._test = bound, test
+        self.bound, self._test = bound, test
+        self._heads = (*refiner.language.heads, *more_heads)
         self._rng = random.Random(seed)
         self._work = 0.0
         self._split = goals.positive_words
@@ -68,6 +71,9 @@ class Search:
     @property
     def work(self) -> float:
         return self._work + self.tree.work + self.pool.work
+
+    def chosen(self) -> list[Clause]:
+        return [self.pool.clause(number) for number in self.pool.chosen]
 
     def run(self) -> Iterator[bool]:
         """Yield often: true if the pool has chosen a cheaper set. End when no clause is open."""
@@ -91,7 +97,7 @@ class Search:
 
     def _plant(self) -> None:
         tree, language = self.tree, self.tree.refiner.language
-        for number, fitting in list(tree.plant(language.heads)):
+        for number, fitting in tree.plant(map(tree.refiner.start, self._heads)):
             node = tree.nodes[number]
             self._least_head = min(self._least_head, node.cost)
             self._errors[number] = errors = float(count(fitting[self._split :]))
@@ -195,7 +201,7 @@ class Search:
         least = costs + self._least_literal
         another = self._least_head + (0 if language.facts else self._least_literal)
         rest = np.minimum((self.tree.goals.positives - right) * pool.miss, another)
-        best = min(pool.price, self._bound)
+        best = min(pool.price, self.bound)
         return (pool.miss * right > least + EPSILON) & (least + rest < best - EPSILON)
 
 

@@ -1,18 +1,18 @@
 """The tree of refinements over some goals, in which equivalent bodies are met once."""
 
 from collections import OrderedDict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import batched, starmap
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from intension.clauses.bindings import Table, coverage, fingerprint, first_table, narrowed, probed
-from intension.clauses.bitsets import pack
+from intension.clauses.bitsets import WORD, Words, pack
 from intension.clauses.examples import Goals
 from intension.clauses.knowledge import numbered
 from intension.clauses.language import Mode
-from intension.clauses.probes import WORD, Words
 from intension.clauses.refine import BINDS, MENTIONS, MODE, Draft, Menu, Refiner, Step
 from intension.errors import LimitError
 from intension.facts.joins import matching
@@ -83,12 +83,12 @@ class Tree:
         self._bodies: set[frozenset[int]] = set()
         self._meanings: dict[tuple[object, ...], float] = {}
 
-    def plant(self, heads: Sequence[Mode]) -> Iterator[tuple[int, Words]]:
-        """Yield the node of each head that fits a positive example, and all that it fits."""
-        for head in heads:
+    def plant(self, roots: Iterable[Draft]) -> Iterator[tuple[int, Words]]:
+        """Yield the node of each bodiless clause that covers a positive, and all that it covers."""
+        for draft in roots:
+            head = draft.head
             table = self._head_table(head)
             if len(table.examples) and table.examples[0] < self._first_negative:
-                draft = self.refiner.start(head)
                 menu = self.refiner.menu(head, draft.types)
                 cost = self._clause_bits(self.refiner.clause(draft))
                 names = tuple(self._name((head, place)) for place in range(len(draft.types)))
@@ -151,6 +151,27 @@ class Tree:
             np.repeat([node.draft.owed for node in nodes], sizes) & ~fact[MENTIONS] == 0,
             np.concatenate(covers),
         )
+
+    def enumerate(
+        self, roots: Sequence[Draft], wanted: Callable[[Words], Mask], longest: int
+    ) -> Iterator[list[tuple[Draft, float, Words]]]:
+        """Yield a few at a time, shortest first, the clauses whose coverage is `wanted`.
+
+        A clause that is not wanted must have no descendant that is.
+        """
+        planted = [(n, fit) for n, fit in self.plant(roots) if wanted(fit[None])[0]]
+        yield [(self.nodes[n].draft, self.nodes[n].cost, fit) for n, fit in planted]
+        level: Iterable[int | None] = [number for number, _ in planted]
+        for _ in range(longest):
+            found: list[tuple[int, int, float]] = []
+            for numbers in batched((number for number in level if number is not None), 8):
+                children = self.children(numbers, selective=False)
+                children = children.take(wanted(children.covers).nonzero()[0])
+                places = list(zip(*(column.tolist() for column in children[:3]), strict=True))
+                found += places
+                pairs = zip(places, children.covers, strict=True)
+                yield [(self.draft(*place[:2]), place[2], covers) for place, covers in pairs]
+            level = starmap(self.grow, found)
 
     def table(self, number: int) -> Table:
         """Return a node's bindings, rebuilt from its parent's if they have left the cache."""

@@ -6,7 +6,11 @@ __all__ = ["add_problem_options"]
 
 
 def add_problem_options(parser: ArgumentParser) -> None:
-    parser.add_argument("data", metavar="DATA", help="Prolog facts, pos/neg examples, or triples")
+    parser.add_argument(
+        "data",
+        metavar="DATA",
+        help="Prolog facts, pos/neg examples, a table, a Popper folder or an Aleph .b file",
+    )
     group = parser.add_argument_group("model")
     group.add_argument(
         "--prior", choices=("grammar", "length", "size"), help="the cost of a theory (grammar)"
@@ -21,3 +25,5 @@ def add_problem_options(parser: ArgumentParser) -> None:
     group.add_argument("--noisy", action="store_true", help="labels may be wrong")
     group.add_argument("--noise", type=float, metavar="RATE", help="labels are wrong at this rate")
     group.add_argument("--max-vars", type=int, metavar="N", help="variables in a clause (6)")
+    group.add_argument("--target", metavar="COLUMN[=CLASS]", help="what to learn from a table")
+    group.add_argument("--trust", action="store_true", help="run the background with no sandbox")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
@@ -9,7 +10,18 @@ from typing import NamedTuple
 from intension.errors import InputError
 from intension.facts.programs import check_datalog, is_listed_fact
 from intension.facts.strata import strata
+from intension.files.attributes import has_class
+from intension.files.labelled_data import (
+    Options,
+    directives_of,
+    outgrows_tables,
+    read_task,
+    source_of,
+    task_problem,
+    widenings,
+)
 from intension.files.table import Table, TableSource, as_constant, read_table
+from intension.files.task import Task, background_of
 from intension.files.triples import names_a_triple, triples_of
 from intension.logic.clauses import Clause
 from intension.logic.printer import format_term
@@ -50,29 +62,47 @@ def read_problem(
     prior: Prior = "grammar",
     likelihood: Likelihood | None = None,
     noise: Noise = None,
-    max_vars: int = 6,
+    max_vars: int | None = None,
+    max_body: int | None = None,
+    widen: str | Iterable[str] = (),
+    target: str | None = None,
+    trust: bool = False,
 ) -> Problem:
     """Return the problem that data pose. Files are read as terms and never run.
 
     Without a likelihood, data with negatives are `labelled` and others `sampled`.
     """
-    examples = _examples(_data_sentences(data))
+    path = Path(data) if isinstance(data, str | PathLike) else None
+    options = Options(prior, likelihood, noise, max_vars, max_body, widenings(widen), target, trust)
+    contents = _contents(data, target)
+    if not isinstance(contents, list):
+        task = read_task(contents, source_of(background), options)
+        return replace(task_problem(task, options, path), new=_new_objects(new))
+    examples = _examples(contents)
     if not examples.positives:
-        path = data if isinstance(data, str | PathLike) else None
         raise InputError("there are no facts to learn from", path=path, mend="list some: `r(1,2).`")
     if noise is None:
         _check_consistent(examples)
     known = examples.background + ([] if background is None else program_sentences(background))
     observed = {fact.predicate for fact in examples.positives}
+    likelihood = likelihood or ("labelled" if examples.negatives else "sampled")
+    if likelihood == "labelled" and outgrows_tables(
+        known, [*examples.positives, *examples.negatives]
+    ):
+        source = [*examples.background, *directives_of(path), *source_of(background)]
+        task = Task([*examples.positives], [*examples.negatives], background_of(source, (), trust))
+        problem = task_problem(task, options._replace(likelihood=likelihood), path)
+        return replace(problem, new=_new_objects(new))
     return Problem(
         positives=tuple(examples.positives),
         negatives=tuple(examples.negatives),
         background=datalog_clauses(known, observed),
         new=_new_objects(new),
         prior=prior,
-        likelihood=likelihood or ("labelled" if examples.negatives else "sampled"),
+        likelihood=likelihood,
         noise=noise,
-        max_vars=max_vars,
+        max_vars=Problem.max_vars if max_vars is None else max_vars,
+        max_body=max_body,
     )
 
 
@@ -99,8 +129,11 @@ def datalog_clauses(
     return tuple(dict.fromkeys(clauses))
 
 
-def _data_sentences(data: TheoryData) -> list[Sentence]:
+def _contents(data: TheoryData, target: str | None) -> list[Sentence] | Path | Table:
+    """Return the data's sentences, or else the task or attribute table that they are."""
     if isinstance(data, str | PathLike):
+        if Path(data).is_dir() or Path(data).suffix in (".b", ".f"):
+            return Path(data)
         if _is_prolog(data):
             return program_sentences(data)
     elif isinstance(data, Iterable) and not hasattr(data, "columns"):
@@ -109,7 +142,13 @@ def _data_sentences(data: TheoryData) -> list[Sentence]:
         if len(program) == len(rows):
             return program_sentences(program)
         data = rows
-    return _table_sentences(read_table(data, header=_is_header))
+    table = read_table(data, header=lambda row: bool(target) or _is_header(row) or has_class(row))
+    header = table.header or []
+    return (
+        table
+        if target or (has_class(header) and not _is_header(header))
+        else _table_sentences(table)
+    )
 
 
 def _is_prolog(path: FilePath) -> bool:

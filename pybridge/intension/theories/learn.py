@@ -54,7 +54,7 @@ def lawless_predicates(scorer: Scorer, model: Database) -> Sequence[Predicate]:
 
 def _search(scorer: Scorer, effort: Effort) -> Findings:
     # Each search is imported only when it runs, which keeps small jobs quick to start.
-    if scorer.problem.likelihood == "labelled":
+    if scorer.problem.likelihood == "labelled" or scorer.problem.language:
         from intension.theories.labelled import search
     else:
         from intension.theories.unlabelled import search

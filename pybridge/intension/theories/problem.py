@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from intension.clauses.language import Language
 from intension.errors import InputError
 from intension.facts.joins import BUILT_IN
 from intension.logic.clauses import Clause
@@ -13,6 +14,7 @@ from intension.logic.terms import Predicate, Struct, Term, is_ground
 __all__ = [
     "LIKELIHOODS",
     "PRIORS",
+    "WIDENINGS",
     "Likelihood",
     "Noise",
     "Prior",
@@ -28,6 +30,7 @@ type Prover = Callable[[Sequence[Clause], Sequence[Struct]], Sequence[bool]]
 
 PRIORS = ("grammar", "length", "size")
 LIKELIHOODS = ("sampled", "complete", "labelled")
+WIDENINGS = ("facts", "constants", "negation", "thresholds", "recursion", "invention")
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,10 @@ class Problem:
     noise: Noise = None
     max_vars: int = 6
     prover: Prover | None = None
+    #: The clauses that a bias allows, and which of `WIDENINGS` the user adds to them.
+    language: Language | None = None
+    widen: frozenset[str] = frozenset()
+    max_body: int | None = None
 
     def __post_init__(self) -> None:
         for kind, name, names in (
@@ -56,6 +63,11 @@ class Problem:
         ):
             if name not in names:
                 raise InputError(f"there is no {kind} `{name}`", mend=f"use {', '.join(names)}")
+        for name in self.widen.difference(WIDENINGS):
+            mend = f"use {', '.join(WIDENINGS)} or all"
+            raise InputError(f"a language cannot be widened by `{name}`", mend=mend)
+        if self.max_body is not None and self.max_body < 1:
+            raise InputError(f"a body must be allowed 1 literal or more, not {self.max_body}")
         if self.max_vars < 1:
             raise InputError(f"a clause must be allowed 1 variable or more, not {self.max_vars}")
         if self.noise is not None and self.likelihood != "labelled":

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from intension.errors import InputError
 from intension.logic.clauses import Clause
 from intension.runtime.deadline import Deadline
 from intension.runtime.workers import Workers
@@ -19,6 +20,12 @@ class Effort:
     seed: int = 0
     workers: Workers = field(default_factory=Workers)
     report: Callable[[str], None] = lambda stage: None
+    #: Multiplies the work that a search does without finding better, before it gives up.
+    patience: float = 1.0
+
+    def __post_init__(self) -> None:
+        if not self.patience > 0:
+            raise InputError(f"the effort must be more than 0, not {self.patience}")
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,215 @@
+"""The bare bones of recursive clauses: a call, and just the literals that fix its arguments.
+
+Examples are ground, so the arguments of a call can be worked out from the head even where they
+are outputs. To do that, the literals that would follow the call are run backwards.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import permutations
+from typing import NamedTuple
+
+from intension.clauses.knowledge import Key, Knowledge, numbered
+from intension.clauses.language import Language, Mode
+from intension.clauses.refine import Draft, Refiner, Step
+from intension.logic.clauses import Clause, Literal
+from intension.logic.terms import Predicate, Var, struct
+
+__all__ = ["Descent", "Descents", "Goal", "Part", "bindings_of"]
+
+type Goal = tuple[Predicate, Key]
+#: A body literal as its mode and the variables in its slots.
+type Part = tuple[Mode, Sequence[Var]]
+
+_MOST_BINDINGS = 5000
+_LARGEST_GUESS = 300
+
+
+class Descent(NamedTuple):
+    """A head, some steps, and a call on the variables numbered `arguments`."""
+
+    draft: Draft
+    call: Mode
+    arguments: tuple[int, ...]
+    #: The steps and the call, as the language has them.
+    parts: tuple[Part, ...]
+    #: The variables that were found by running backwards, and that nothing yet computes.
+    blocked: int
+
+    def bare(self) -> Clause:
+        """Return the clause with no guard, whether or not it can be run."""
+        head = self.draft.head.filled(numbered(len(self.draft.head.slots))).atom
+        return Clause(head, tuple(mode.filled(names) for mode, names in self.parts))
+
+    def clause(self, guard: Sequence[Part] = ()) -> Clause | None:
+        """Return the clause with more literals, or `None` if no order gives each its inputs."""
+        return _runnable(self.draft.head, [*self.parts[:-1], *guard, self.parts[-1]])
+
+
+def _runnable(head: Mode, parts: Sequence[Part]) -> Clause | None:
+    """Return a clause in which each literal stands as early as its inputs allow."""
+    names = numbered(len(head.slots))
+    ready = {name for name, slot in zip(names, head.slots, strict=True) if slot.input}
+    bound = {*names, *(name for mode, args in parts if not mode.literal.negated for name in args)}
+
+    def may_run(part: Part) -> bool:
+        mode, args = part
+        inputs = (
+            a for a, s in zip(args, mode.slots, strict=True) if s.input or mode.literal.negated
+        )
+        return ready >= bound.intersection(inputs)
+
+    pending, body = list(parts), []
+    while pending:
+        if (part := next(filter(may_run, pending), None)) is None:
+            return None
+        pending.remove(part)
+        ready.update(part[1])
+        body.append(part[0].filled(part[1]))
+    return Clause(head.filled(names).atom, tuple(body)).renamed()
+
+
+def bindings_of(steps: Sequence[Step], rows: list[Key], knowledge: Knowledge) -> list[Key]:
+    """Return every way to extend these values of the first variables through some steps."""
+    for pattern, given in steps:
+        keys = [tuple([row[place] for place in given]) for row in rows]
+        answers = zip(rows, knowledge.answers(pattern.goal, keys), strict=True)
+        rows = [row + more for row, found in answers for more in found]
+    return rows
+
+
+class _Body(NamedTuple):
+    draft: Draft
+    rows: list[Key]
+    #: The variables that can be computed before the call.
+    known: frozenset[int]
+
+
+class Descents:
+    """Lists descents by their number of steps. Each applies to at least one of the `goals`."""
+
+    def __init__(self, language: Language, knowledge: Knowledge, goals: Sequence[Goal]) -> None:
+        self.work = 0.0
+        forward = [m for m in language.modes if not m.literal.negated and _has_output(m)]
+        self._originals = list(forward)
+        backward = []
+        if not all(slot.input for call in language.calls for slot in call.slots):
+            numbers = [knowledge.constants.terms[code] for _, key in goals for code in key]
+            largest = max((each for each in numbers if isinstance(each, int)), default=None)
+            for mode in forward:
+                inverses = list(_inverses(mode, largest, knowledge))
+                backward += inverses
+                self._originals += [mode] * len(inverses)
+        self._forward = len(forward)
+        self._language, self._knowledge = language, knowledge
+        self._refiner = Refiner(replace(language, modes=(*forward, *backward)), knowledge)
+        self._level = [
+            _Body(
+                self._refiner.start(head),
+                [key for predicate, key in goals if predicate == head.predicate],
+                frozenset(place for place, slot in enumerate(head.slots) if slot.input),
+            )
+            for head in language.heads
+            if len(head.slots) == head.predicate.arity
+        ]
+
+    def longer(self) -> Iterator[Descent | None]:
+        """Yield the descents with one more step than last time, and `None` as work goes on."""
+        bodies, self._level = self._level, []
+        seen: set[object] = set()
+        for body in bodies:
+            for child in self._children(body):
+                if (meaning := _meaning(child)) not in seen:
+                    seen.add(meaning)
+                    self._level.append(child)
+                    yield from self._calls(child)
+            yield None
+
+    def _children(self, body: _Body) -> Iterator[_Body]:
+        draft, rows, known = body
+        for step in self._refiner.menu(draft.head, draft.types).steps:
+            if step and 0 < len(step.pattern.new_types) <= draft.room and self._fits(step, known):
+                found = bindings_of([step], rows, self._knowledge)
+                self.work += 0.15 + len(found) / 100
+                if 0 < len(found) <= _MOST_BINDINGS and step not in draft.steps:
+                    longer = self._refiner.extend(draft, step)
+                    new = range(len(draft.types), len(longer.types))
+                    forward = step.pattern.mode < self._forward
+                    yield _Body(longer, found, known.union(new) if forward else known)
+
+    def _fits(self, step: Step, known: frozenset[int]) -> bool:
+        """Return whether a step has its inputs or, to be run backwards, gives only outputs."""
+        pattern, given = step
+        backward = pattern.mode >= self._forward
+        for slot, place in zip(self._originals[pattern.mode].slots, pattern.places, strict=True):
+            if place < len(given) and (given[place] in known) == (backward and not slot.input):
+                return False
+        return bool(given)
+
+    def _calls(self, body: _Body) -> Iterator[Descent]:
+        draft, _, known = body
+        steps = [(self._originals[mode], names) for mode, names in draft.literals()]
+        names, arity = numbered(len(draft.types)), len(draft.head.slots)
+        idle = _loose_ends(draft)
+        for call in self._language.calls:
+            for arguments in permutations(range(len(names)), len(call.slots)):
+                if not all(ends.intersection(arguments) for ends in idle):
+                    continue
+                filled = list(zip(call.slots, arguments, strict=True))
+                inputs = [(place, at) for place, (slot, at) in enumerate(filled) if slot.input]
+                stands_still = inputs and all(place == at for place, at in inputs)
+                if (
+                    all(slot.type == draft.types[at] for slot, at in filled)
+                    and all(at in known for _, at in inputs)
+                    and not (stands_still and call.predicate == draft.head.predicate)
+                ):
+                    parts = (*steps, (call, [names[at] for at in arguments]))
+                    given = {
+                        a
+                        for m, args in parts
+                        for a, s in zip(args, m.slots, strict=True)
+                        if not s.input
+                    }
+                    blocked = [at for at in range(arity, len(names)) if names[at] not in given]
+                    yield Descent(draft, call, arguments, parts, sum(1 << at for at in blocked))
+
+
+def _has_output(mode: Mode) -> bool:
+    return not all(slot.input for slot in mode.slots)
+
+
+def _inverses(mode: Mode, largest: int | None, knowledge: Knowledge) -> Iterator[Mode]:
+    """Yield ways to run a mode from its outputs: as it is, and by guessing an integer input."""
+    if not any(slot.input for slot in mode.slots):
+        return
+    slots = tuple(slot._replace(input=not slot.input) for slot in mode.slots)
+    yield Mode(mode.literal, slots)
+    if largest is not None and knowledge.runner(mode.literal.atom):
+        for slot in mode.slots:
+            if slot.input:
+                guess = struct("between", 0, min(largest + 1, _LARGEST_GUESS), slot.variable)
+                yield Mode(Literal(struct(",", guess, mode.literal.atom)), slots)
+
+
+def _loose_ends(draft: Draft) -> list[set[int]]:
+    """Return the new variables of each step that feeds no later one: the call must use one."""
+    ends, count = [], len(draft.head.slots)
+    for number, (pattern, _) in enumerate(draft.steps):
+        new = set(range(count, count + len(pattern.new_types)))
+        count += len(new)
+        if not any(new.intersection(later.given) for later in draft.steps[number + 1 :]):
+            ends.append(new)
+    return ends
+
+
+def _meaning(body: _Body) -> object:
+    """Return what two bodies share if they bind the same values in another order."""
+    draft, rows, known = body
+    arity = len(draft.head.slots)
+
+    def mark(place: int) -> tuple[object, ...]:
+        return place in known, draft.types[place], sorted((row[:arity], row[place]) for row in rows)
+
+    order = [*range(arity), *sorted(range(arity, len(draft.types)), key=mark)]
+    kinds = tuple((place in known, draft.types[place]) for place in order)
+    return draft.head, kinds, frozenset(tuple([row[place] for place in order]) for row in rows)

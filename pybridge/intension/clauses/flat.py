@@ -1,0 +1,157 @@
+"""The search for clauses that call only the background, run on a sample of the examples.
+
+With exact labels the sample starts small, and the search starts again with any examples that
+refute its answer. What is best for a sample and right about all the examples is best for them all.
+"""
+
+import math
+import random
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from intension.clauses.bitsets import WORD, pack
+from intension.clauses.choice import EPSILON, Market, improve
+from intension.clauses.examples import Costs
+from intension.clauses.pool import FORBIDDEN
+from intension.clauses.record import Record
+from intension.clauses.refine import Refiner
+from intension.clauses.search import Search
+from intension.facts.tables import Mask
+from intension.logic.clauses import Clause
+
+__all__ = ["FlatSearch"]
+
+_FIRST_SAMPLE = (128, 256)
+_NOISY_SAMPLE = (2048, 2048)
+_COUNTEREXAMPLES = 24
+_RUNNERS_UP = 24
+
+
+class FlatSearch:
+    """Offers its theories to a record. `proved` says that none it can form beats the record's."""
+
+    def __init__(self, refiner: Refiner, record: Record, seed: int) -> None:
+        self.proved = False
+        self._refiner, self._record, self._seed = refiner, record, seed
+        self._rng = random.Random(seed)
+        self._exact = math.isinf(record.costs.error)
+        self._sound: dict[Clause, None] = {}
+        self._careful = False
+        self._earlier_work = 0.0
+        positives, total = record.examples.positives, record.examples.total
+        self._sample = np.zeros(total, dtype=np.bool_)
+        sizes = _FIRST_SAMPLE if self._exact else _NOISY_SAMPLE
+        for members, size in zip((range(positives), range(positives, total)), sizes, strict=True):
+            self._sample[
+                members if len(members) <= 2 * size else self._rng.sample(members, size)
+            ] = 1
+        self._search = self._new_search()
+
+    @property
+    def work(self) -> float:
+        return self._earlier_work + self._search.work
+
+    def run(self) -> Iterator[None]:
+        """Yield often, and end when the search is complete."""
+        while True:
+            for cheaper in self._search.run():
+                if cheaper and not self._review():
+                    break
+                self._search.bound = self._record.best.bits if self._bounded else math.inf
+                yield
+            else:
+                if self._review(final=True):
+                    agreed = self._search.pool.price > self._record.best.bits - EPSILON
+                    self.proved = (
+                        self._search.proved and agreed and self._bounded and not self._careful
+                    )
+                    return
+            self._earlier_work += self._search.work
+            self._search = self._new_search()
+
+    def finish(self, rivals: bool) -> None:
+        """Offer the best set of the clauses found so far, and its nearest rivals."""
+        pool, record = self._search.pool, self._record
+        if pool.choose(moves=24 * rivals):
+            self._review()
+        chosen = self._search.chosen()
+        if not (rivals and all(clause in record.best.clauses for clause in chosen)):
+            return
+        for place, rival in pool.substitutes(_RUNNERS_UP):
+            if record.admits([rival]):
+                other = record.judge([*chosen[:place], rival, *chosen[place + 1 :]])
+                if not record.has_idle_clause(other):
+                    record.offer(other)
+
+    @property
+    def _bounded(self) -> bool:
+        """Whether a theory costs no more on the sample than on all the examples."""
+        return self._record.label_bits is None and (self._exact or bool(self._sample.all()))
+
+    def _new_search(self) -> Search:
+        record, costs = self._record, self._record.costs
+        sample = record.examples.take(self._sample.nonzero()[0])
+        goals = sample.goals()
+        costs = Costs(costs.clause_bits, *self._prices())
+        test = (lambda clause: record.admits([clause])) if self._careful else None
+        search = Search(self._refiner, goals, costs, seed=self._seed, test=test)
+        covers = np.zeros((len(self._sound), goals.words * WORD), dtype=np.bool_)
+        for row, clause in zip(covers, self._sound, strict=True):
+            row[goals.bits(goals.examples)] = record.covers(clause)[self._sample]
+        search.pool.add(list(self._sound), list(map(costs.clause_bits, self._sound)), pack(covers))
+        return search
+
+    def _review(self, final: bool = False) -> bool:
+        """Check the chosen clauses on all the examples. Return whether the search may go on."""
+        record, chosen = self._record, self._search.chosen()
+        fresh = [clause for clause in chosen if clause not in self._sound]
+        admitted = [clause for clause in fresh if record.admits([clause])]
+        negative = np.arange(record.examples.total) >= record.examples.positives
+        wrong = {c: record.covers(c) & negative for c in admitted} if self._exact else {}
+        refuted = [clause for clause, examples in wrong.items() if examples.any()]
+        self._sound |= dict.fromkeys(clause for clause in admitted if clause not in refuted)
+        sound = [clause for clause in chosen if clause in self._sound]
+        solution = record.judge(sound if self._sample.all() else self._cheapest(sound))
+        if solution.bits < record.best.bits and record.offer(solution):
+            self._search.pool.reprice(*self._prices())
+        before = int(self._sample.sum()), self._careful
+        self._careful |= len(admitted) < len(fresh)
+        for clause in refuted:
+            self._widen(wrong[clause])
+        if self._exact and (refuted or final or self._search.pool.covers_all()):
+            self._widen(~np.any([negative, *map(record.covers, chosen)], axis=0))
+        return before == (int(self._sample.sum()), self._careful)
+
+    def _cheapest(self, start: Sequence[Clause]) -> list[Clause]:
+        """Return a cheap set of the sound clauses, judged on all the examples."""
+        record, clauses = self._record, list(self._sound)
+        if not clauses:
+            return []
+        (clause_bits, miss, error), split = record.costs, record.examples.positives
+        end = split if self._exact else None
+        covers = np.array([record.covers(clause)[:end] for clause in clauses])
+        market = Market(
+            np.array(list(map(clause_bits, clauses)), dtype=float),
+            pack(covers[:, :split]),
+            pack(covers[:, split:]),
+            split,
+            min(miss, FORBIDDEN),
+            min(error, FORBIDDEN),
+        )
+        chosen = improve(market, [clauses.index(clause) for clause in start], 4, self._rng)
+        return [clauses[number] for number in chosen]
+
+    def _widen(self, examples: Mask) -> None:
+        """Add some of these examples to the sample: more, the larger it has grown."""
+        outside = (examples & ~self._sample).nonzero()[0].tolist()
+        most = max(_COUNTEREXAMPLES, int(self._sample.sum()) // 16)
+        self._sample[self._rng.sample(outside, min(len(outside), most))] = True
+
+    def _prices(self) -> tuple[float, float]:
+        """Return the bits for a miss and for an error in the sample, which stands for all."""
+        (_, miss, error), examples = self._record.costs, self._record.examples
+        if self._exact:
+            return miss, error
+        positives, negatives = np.split(self._sample, [examples.positives])
+        return miss / positives.mean(), error / (negatives.mean() if len(negatives) else 1)

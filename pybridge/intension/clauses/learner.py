@@ -1,0 +1,107 @@
+"""Learning from labelled examples: the searches take turns until they end or stop paying."""
+
+from collections.abc import Callable, Iterator
+from typing import Protocol
+
+from intension.clauses.flat import FlatSearch
+from intension.clauses.knowledge import OutOfTime
+from intension.clauses.pool import FORBIDDEN
+from intension.clauses.record import Record, Solution
+from intension.clauses.refine import Refiner
+from intension.runtime.deadline import Deadline
+
+__all__ = ["Learner"]
+
+#: Units of work, each about what it takes to refine one clause.
+_PATIENCE = 6_000
+_PATIENCE_WITH_NO_ANSWER = 60_000
+_QUIET_BEFORE_INVENTING = 150
+
+
+class _Part(Protocol):
+    @property
+    def work(self) -> float: ...
+
+    def run(self) -> Iterator[None]: ...
+
+
+class Learner:
+    """Searches for theories to beat a record. `proved` says that the language has none left.
+
+    It gives up once it has gone without a better theory for as much work as it took to find the
+    best, or for a fixed amount if that is more. `effort` multiplies both.
+    """
+
+    def __init__(self, record: Record, *, effort: float = 1.0, seed: int = 0) -> None:
+        self.proved = False
+        self._record, self._effort, self._seed = record, effort, seed
+        self._refiner = Refiner(record.language, record.knowledge)
+        self._flat = FlatSearch(self._refiner, record, seed)
+        self._parts: list[_Part] = [self._flat]
+        self._running: dict[_Part, Iterator[None]] = {self._flat: self._flat.run()}
+        self._inventor: _Part | None = None
+        self._inspiration: Solution | None = None
+        self._work_before = record.knowledge.work
+
+    @property
+    def work(self) -> float:
+        shared = self._record.work + self._record.knowledge.work - self._work_before
+        return shared + sum(part.work for part in self._parts)
+
+    def solutions(self, deadline: Deadline, report: Callable[[], None]) -> Iterator[Solution]:
+        """Yield each better theory as it is found, and at the end the runners-up."""
+        record, language = self._record, self._record.language
+        yield from record.take_news()
+        if record.knowledge.program:
+            record.knowledge.program.deadline = deadline
+        try:
+            if language.calls:
+                from intension.clauses.recursion import RecursiveSearch
+
+                self._add(RecursiveSearch(self._refiner, record))
+            best, found_at = record.best, 0.0
+            while not deadline.expired and self._step(quiet=self.work - found_at):
+                report()
+                yield from record.take_news()
+                if record.best is not best:
+                    best, found_at = record.best, self.work
+                if self.work - found_at > self._patience(found_at):
+                    break
+            self._flat.finish(rivals=not deadline.expired)
+        except OutOfTime:
+            pass
+        finally:
+            if record.knowledge.program:
+                record.knowledge.program.deadline = Deadline()
+        yield from record.take_news()
+        self.proved = self._flat.proved
+
+    def _step(self, quiet: float) -> bool:
+        """Give a turn to the search that has had least. Return false if none is left."""
+        if self._record.language.invention and self._inspiration is not self._record.best:
+            waited = quiet > _QUIET_BEFORE_INVENTING or self._flat not in self._running
+            if waited and self._inventor not in self._running:
+                self._invent()
+        if not self._running:
+            return False
+        part = min(self._running, key=lambda each: each.work * (3 if each is self._flat else 1))
+        if next(self._running[part], self) is self:
+            del self._running[part]
+        return True
+
+    def _invent(self) -> None:
+        from intension.clauses.invention import InventiveSearch
+
+        self._inspiration = self._record.best
+        if self._inventor is None:
+            self._inventor = InventiveSearch(self._refiner, self._record, self._seed)
+            self._parts.append(self._inventor)
+        self._running[self._inventor] = self._inventor.run()
+
+    def _add(self, part: _Part) -> None:
+        self._parts.append(part)
+        self._running[part] = part.run()
+
+    def _patience(self, found_at: float) -> float:
+        least = _PATIENCE if self._record.best.bits < FORBIDDEN else _PATIENCE_WITH_NO_ANSWER
+        return self._effort * max(least, found_at)

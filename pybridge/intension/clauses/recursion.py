@@ -1,0 +1,257 @@
+"""The search for recursive programs, mutually recursive ones included.
+
+A few descents turn each example into the set of goals that it leads to. Finding base clauses is
+then the ordinary clause search, in which an example is covered if any of its goals is. All these
+searches share the time, and one literal more in a program makes its share several times smaller.
+"""
+
+import heapq
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, count
+
+import numpy as np
+
+from intension.clauses.calls import CallGraph, as_atoms
+from intension.clauses.choice import EPSILON
+from intension.clauses.descents import Descent, Descents, Goal
+from intension.clauses.examples import Costs, Goals
+from intension.clauses.guards import Base, Guards
+from intension.clauses.language import Mode
+from intension.clauses.pool import FORBIDDEN
+from intension.clauses.record import Record
+from intension.clauses.refine import Refiner
+from intension.clauses.search import Search
+from intension.facts.tables import Positions
+from intension.logic.clauses import Clause, Literal
+from intension.logic.terms import Struct, subterms
+
+__all__ = ["RecursiveSearch"]
+
+#: Does a little work at each turn, and yields how much.
+type Task = Iterator[float]
+
+_SHARE_PER_LITERAL = 2.5
+_FIRST_TURN = 6
+_MOST_STEPS = 4
+_MOST_DESCENTS = 3
+_MOST_BASE_FACTS = 4
+_MOST_GOALS = 50_000
+_SAMPLE, _NOISY_SAMPLE = 3, 24
+
+
+@dataclass
+class _Attempt:
+    """Some descents, and their calls from the sample as it then was."""
+
+    descents: Sequence[Descent]
+    sample: list[int]
+    graph: CallGraph
+    positives: int
+    cost: float
+    refuted: bool = False
+
+
+class RecursiveSearch:
+    """Offers recursive programs to a record, judging them first on a few small examples."""
+
+    def __init__(self, refiner: Refiner, record: Record) -> None:
+        self.work = 0.0
+        self._refiner, self._record = refiner, record
+        self._language, self._knowledge = refiner.language, refiner.knowledge
+        self._exact = math.isinf(record.costs.error)
+        self._bits = record.costs.clause_bits
+        self._literal = float(refiner.literal_bits(self._bits).min(initial=FORBIDDEN))
+        heads = (self._bits(Clause(head.literal.atom)) for head in self._language.heads)
+        self._least_base = min(heads) + (0 if self._language.facts else self._literal)
+        self._queue: list[tuple[float, int, float, float, Task]] = []
+        self._tickets = count()
+        self._sizes = self._example_sizes()
+        order = self._sizes.argsort(kind="stable")
+        self._true, self._false = (order[(order < record.examples.positives) == t] for t in (1, 0))
+        size = _SAMPLE if self._exact else _NOISY_SAMPLE
+        if self._knowledge.program is None:
+            size *= 3
+        self._sample = {
+            *_spread(self._true, size, self._sizes),
+            *_spread(self._false, size, self._sizes),
+        }
+
+    def run(self) -> Iterator[None]:
+        """Yield often, and end when no program that it can form could beat the record."""
+        self._start(self._openings(), 0)
+        while self._queue:
+            _, ticket, least, spent, task = heapq.heappop(self._queue)
+            if least < self._record.best.bits - EPSILON and (work := next(task, None)) is not None:
+                self.work += work
+                self._start(task, least, spent + work, ticket)
+                yield
+
+    def _start(self, task: Task, least: float, spent: float = 0, ticket: int | None = None) -> None:
+        """Queue a task whose programs cost at least so many bits."""
+        rank = math.log(spent + _FIRST_TURN, _SHARE_PER_LITERAL) + least / self._literal
+        ticket = next(self._tickets) if ticket is None else ticket
+        heapq.heappush(self._queue, (rank, ticket, least, spent, task))
+
+    def _openings(self) -> Task:
+        goals = self._goals(
+            np.unique(self._true[np.linspace(0, len(self._true) - 1, 12, dtype=int)])
+        )
+        yield from self._lengthen(Descents(self._language, self._knowledge, goals), [], 1)
+
+    def _lengthen(self, source: Descents, usable: list[Descent], steps: int) -> Task:
+        """Queue the descents with this many steps, and after them the longer ones."""
+        for descent in source.longer():
+            if descent is not None:
+                self._start(self._alone(descent, usable), self._cost([descent]) + self._least_base)
+            self.work += source.work
+            source.work = 0
+            yield 0
+        if steps < min(_MOST_STEPS, self._language.max_body - 1):
+            least = 2 * self._least_base + (steps + 1 + self._language.facts) * self._literal
+            self._start(self._lengthen(source, usable, steps + 1), least, spent=_FIRST_TURN)
+
+    def _alone(self, descent: Descent, usable: list[Descent]) -> Task:
+        """Try one descent and, if its calls come to an end, queue it with the earlier ones."""
+        graph = CallGraph([descent], self._knowledge)
+        ends = all(graph.add([goal]) for goal in self._goals(sorted(self._sample)))
+        yield 0.5 + len(graph.edges) / 25
+        if ends:
+            most = min(
+                self._language.max_clauses - 1, _MOST_DESCENTS, 1 + len(self._language.calls)
+            )
+            for size in range(1, most):
+                least = self._cost([descent]) + (size + 1) * self._least_base + size * self._literal
+                self._start(self._together(descent, tuple(usable), size), least)
+            usable.append(descent)
+            yield from self._attempt([descent])
+
+    def _together(self, descent: Descent, earlier: Sequence[Descent], size: int) -> Task:
+        for others in combinations(earlier, size):
+            group = [*others, descent]
+            self._start(self._attempt(group), self._cost(group) + self._least_base)
+            yield 0.05
+
+    def _attempt(self, descents: Sequence[Descent]) -> Task:
+        """Look for base clauses and guards, and start again whenever an example refutes them."""
+        sample = sorted(self._sample)
+        graph = CallGraph(descents, self._knowledge)
+        ends = graph.add(self._goals(sample))
+        yield 0.5 + len(graph.edges) / 25
+        positives = sum(example < self._record.examples.positives for example in sample)
+        if not ends or len({edge.descent for edge in graph.edges}) < len(descents):
+            return
+        attempt = _Attempt(descents, sample, graph, positives, self._cost(descents))
+        if self._exact:
+            least = attempt.cost + self._least_base + self._literal
+            self._start(self._guard_all(attempt), least)
+        clauses = [clause for descent in descents if (clause := descent.clause())]
+        if len(clauses) == len(descents) and not any(descent.blocked for descent in descents):
+            yield from self._bases(attempt, clauses)
+
+    def _bases(self, attempt: _Attempt, recursive: list[Clause]) -> Task:
+        graph, sample, positives = attempt.graph, attempt.sample, attempt.positives
+        reached = [list(graph.reached(start)) for start in graph.starts]
+        if (size := sum(map(len, reached))) > _MOST_GOALS:
+            return
+        atoms = as_atoms(graph.goals).take(np.concatenate(reached))
+        examples = np.arange(len(sample)).repeat([len(goals) for goals in reached])
+        goals = Goals(atoms, examples, positives, len(sample) - positives)
+        costs = self._sample_costs(goals)
+        facts = self._base_facts(graph, reached[:positives]) if self._language.facts else []
+        search = Search(self._refiner, goals, costs, more_heads=facts)
+        counted = -size / 100 - 4
+        search.bound = self._bound(attempt, costs)
+        for cheaper in search.run():
+            if cheaper and search.pool.price < min(search.bound, FORBIDDEN) - EPSILON:
+                self._try(attempt, search.chosen(), recursive)
+            if attempt.refuted:
+                return
+            search.bound = self._bound(attempt, costs)
+            yield search.work - counted
+            counted = search.work
+
+    def _guard_all(self, attempt: _Attempt) -> Task:
+        guards = Guards(
+            self._refiner, self._bits, attempt.descents, attempt.graph, attempt.positives
+        )
+        for bases in guards.bases(lambda: self._record.best.bits - attempt.cost - self._literal):
+            if attempt.refuted:
+                return
+            for base in bases:
+                least = attempt.cost + base.cost + self._literal
+                self._start(self._guard(attempt, guards, base), least)
+            yield guards.spent()
+
+    def _guard(self, attempt: _Attempt, guards: Guards, base: Base) -> Task:
+        for clauses in guards.programs(base, lambda: self._record.best.bits - base.cost - EPSILON):
+            if clauses and not attempt.refuted:
+                self._try(attempt, [base.clause], clauses)
+            if attempt.refuted:
+                return
+            yield guards.spent()
+
+    def _try(self, attempt: _Attempt, bases: list[Clause], recursive: list[Clause]) -> None:
+        """Judge a program on all the examples, and add to the sample any that refute it."""
+        record = self._record
+        solution = record.judge([*bases, *recursive], chained=True)
+        if solution.bits < record.best.bits + 20 and all(
+            record.admits([b, *recursive]) for b in bases
+        ):
+            record.offer(solution)
+        if self._exact:
+            wrong = solution.mistakes | solution.listed
+            fresh = [n for n in wrong.nonzero()[0].tolist() if n not in attempt.sample]
+            if fresh:
+                attempt.refuted = True
+                if self._sample.isdisjoint(fresh):
+                    self._sample.add(min(fresh, key=self._sizes.__getitem__))
+                least = attempt.cost + self._least_base
+                self._start(self._attempt(attempt.descents), least, spent=len(self._sample))
+
+    def _bound(self, attempt: _Attempt, costs: Costs) -> float:
+        """Return what base clauses may cost on a sample, if they are to beat the record there."""
+        best = self._record.best
+        if self._exact:
+            return best.bits - attempt.cost
+        missed, wrong = np.split(best.mistakes[attempt.sample], [attempt.positives])
+        labels = min(costs.miss, FORBIDDEN) * missed.sum() + costs.error * wrong.sum()
+        return float(sum(map(self._bits, best.clauses)) + labels - attempt.cost)
+
+    def _sample_costs(self, goals: Goals) -> Costs:
+        (bits, miss, error), examples = self._record.costs, self._record.examples
+        more_false = examples.negatives / goals.negatives if goals.negatives else 1
+        return Costs(bits, miss * examples.positives / goals.positives, error * more_false)
+
+    def _base_facts(self, graph: CallGraph, reached: Sequence[list[int]]) -> list[Mode]:
+        """Return as heads the goals that most positives lead to, such as `even(0)`."""
+        common = Counter(goal for goals in reached for goal in reversed(goals))
+        terms = self._knowledge.constants.terms
+        goals = (graph.goals[goal] for goal, n in common.most_common(_MOST_BASE_FACTS) if n > 1)
+        facts = (Struct(p.name, tuple(terms[code] for code in key)) for p, key in goals)
+        return [Mode(Literal(fact), ()) for fact in facts]
+
+    def _cost(self, descents: Sequence[Descent]) -> float:
+        return sum(self._bits(descent.bare()) for descent in descents)
+
+    def _goals(self, examples: Sequence[int]) -> list[Goal]:
+        predicates, kinds, rows = self._record.examples.atoms
+        pairs = ((predicates[kinds[number]], rows[number]) for number in examples)
+        return [(predicate, tuple(row[: predicate.arity].tolist())) for predicate, row in pairs]
+
+    def _example_sizes(self) -> Positions:
+        rows, terms = self._record.examples.atoms.rows, self._knowledge.constants.terms
+        sizes = np.zeros(len(terms), dtype=np.intp)
+        for code in set(rows.ravel().tolist()):
+            sizes[code] = sum(1 for _ in subterms(terms[code]))
+        return sizes[rows].sum(axis=1)
+
+
+def _spread(examples: Positions, most: int, sizes: Positions) -> list[int]:
+    """Return the smallest of some examples in order of size, taking equals at even steps."""
+    if len(examples) <= most:
+        return examples.tolist()
+    small = examples[sizes[examples] <= sizes[examples[most - 1]]]
+    return small[np.linspace(0, len(small) - 1, most, dtype=int)].tolist()
