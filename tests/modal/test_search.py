@@ -16,15 +16,15 @@ from intension.runtime.deadline import Deadline
 from modal.generators import random_relational_goal, random_theory, theory_of
 
 
-def plain_solver(program, size, optional=()):
-    encoding = Encoding(program, range(size, size + 1), optional)
+def plain_solver(program, sizes, optional=()):
+    encoding = Encoding(program, sizes, optional)
     encoding.add_listing(program.goals[0], [])
     return encoding, encoding.solver(options=["--opt-strategy=usc"])
 
 
 def fewest_facts(program, size):
     """By the plain encoding, or `None` if there is no witness of this size."""
-    encoding, solver = plain_solver(program, size)
+    encoding, solver = plain_solver(program, range(size, size + 1))
     return min((len(encoding.world(m.atoms).facts) for m in solver.models()), default=None)
 
 
@@ -55,7 +55,7 @@ def shapes(encoding, answer_sets):
 @pytest.mark.parametrize("pinned", [True, False])
 def test_every_world_keeps_a_numbering(laws, goal, size, ascends, pinned):
     program = Program(theory_of(laws), [parse_term(goal)], also=[Predicate("r", 2)])
-    plain, _ = plain_solver(program, size)
+    plain, _ = plain_solver(program, range(size, size + 1))
     everything = list(plain.solver(options=["--opt-mode=ignore"]).stream())
     broken = Encoding(program, range(size, size + 1))
     broken.add_goals()
@@ -96,8 +96,8 @@ def test_the_responsible_laws_suffice_and_each_is_needed(seed):
     theory = random_theory(rng)
     first, second = rng.sample(["t(X,Y)", "t(Y,X)", "r(X,Y)", "t(X,X)", "u(X)", r"\+ r(_,Y)"], 2)
     program = Program(theory, [parse_term(rf"{first}, {second}, \+ t(Y,Z), r(Y,Z)")])
-    finding = settle(program, Sizes(size=3), Deadline(), thorough=True)
-    _, solver = plain_solver(program, 3, program.stated)
+    finding = settle(program, Sizes(max_size=5), Deadline(), thorough=True)
+    _, solver = plain_solver(program, range(1, 6), program.stated)
 
     def possible(clauses):
         kept = [(struct("kept", n), law.clause in clauses) for n, law in enumerate(program.stated)]
@@ -107,5 +107,13 @@ def test_the_responsible_laws_suffice_and_each_is_needed(seed):
         assert possible(theory.clauses)
     else:
         assert not possible(finding.responsible)
-        if not finding.every_size:
-            assert all(possible({*finding.responsible} - {each}) for each in finding.responsible)
+        assert all(possible({*finding.responsible} - {each}) for each in finding.responsible)
+
+
+def test_a_law_that_matters_only_in_larger_worlds_is_blamed_too():
+    laws = """varies(r/2). impossible :- r(X,X). impossible :- r(X,Y), r(Y,X).
+    impossible :- aggregate_all(count, object(_), N), N > 5.
+    impossible :- aggregate_all(count, r(_,_), N), N > 40."""
+    program = Program(theory_of(laws), [parse_term("aggregate_all(count, r(_,_), 11)")])
+    finding = settle(program, Sizes(max_size=6), Deadline(), thorough=True)
+    assert finding.responsible == program.theory.clauses[1:3]

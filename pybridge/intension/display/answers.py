@@ -105,7 +105,7 @@ def _verdict(answer: Answer) -> str:
 
 def _witness_blocks(kind: str, witness: Witness, domain: Domain | None) -> list[Block]:
     title = "example" if kind == "possible" else "counterexample"
-    title = f"A smallest {title}" if witness.smallest else f"The smallest {title} found in time"
+    title = f"A smallest {title}" if witness.smallest else f"The smallest {title} found"
     values = format_terms(witness.bindings.values())
     where = ", ".join(
         f"{name} = {value}" for name, value in zip(witness.bindings, values, strict=True)

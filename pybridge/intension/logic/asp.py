@@ -69,7 +69,7 @@ class Solver:
     """Fixed encodings from `asp/NAME.lp` and a problem's own text, grounded and ready to solve.
 
     `options` are clingo's command-line options. After `models` ends, `finished` says whether the
-    search ran to its end or the deadline cut it short. Given a list of `messages`, clingo's
+    search ran to its end or was cut short. Given a list of `messages`, clingo's
     warnings and errors go there instead of to the terminal.
     """
 
@@ -98,7 +98,10 @@ class Solver:
         return [_as_struct(atom.symbol) for atom in atoms if atom.is_fact]
 
     def models(
-        self, assumptions: Iterable[Assumption] = (), deadline: Deadline | None = None
+        self,
+        assumptions: Iterable[Assumption] = (),
+        deadline: Deadline | None = None,
+        conflicts: int | None = None,
     ) -> Iterator[Model]:
         """Yield the answer sets, or ever better ones if the program optimises.
 
@@ -106,11 +109,14 @@ class Solver:
         """
         self.finished = False
         assumed = list(self._assumed(assumptions))
-        with self._control.solve(assumptions=assumed, yield_=True, async_=True) as search:
+        with (
+            self._configured(solve_limit=conflicts or "umax"),
+            self._control.solve(assumptions=assumed, yield_=True, async_=True) as search,
+        ):
             while not (deadline and deadline.expired):
                 if search.wait(_POLL_SECONDS):
                     if (model := search.model()) is None:
-                        self.finished = True
+                        self.finished = search.get().exhausted
                         return
                     yield Model(self._shown(model), model.cost)
                     search.resume()

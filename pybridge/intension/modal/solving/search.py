@@ -5,7 +5,8 @@ from itertools import pairwise
 
 from intension.logic.asp import Assumption, Verdict
 from intension.logic.clauses import Clause
-from intension.logic.terms import struct
+from intension.logic.terms import Predicate, struct
+from intension.modal.language.formulas import Atom, walk
 from intension.modal.language.program import Law, Program
 from intension.modal.solving.encoding import PINNED, SORTED, Encoding, kept
 from intension.modal.solving.world import World
@@ -16,7 +17,9 @@ __all__ = ["Search"]
 #: Most questions are settled within this many conflicts. Only the others look for an acyclic order.
 _QUICK_CONFLICTS = 300
 _CYCLE_CONFLICTS = 100
-_BLAME_CONFLICTS = 200_000
+_SMALL_WORLD = 4
+#: For each step that only sharpens an answer: fewer facts in a witness, or fewer laws to blame.
+_POLISH_CONFLICTS = 200_000
 #: Frequent restarts suit proofs about recursion, and cores prove a least number of facts soonest.
 _OPTIONS = ("--configuration=jumpy", "--sat-prepro=0", "--opt-strategy=usc")
 
@@ -35,8 +38,7 @@ class Search:
         self._encoding = Encoding(program, sizes, optional)
         self._encoding.add_goals()
         if program.theory.universe is None:
-            recursive = [each for each in program.definitions if program.cycle_of(each)]
-            self._encoding.add_marks(dict.fromkeys([*recursive, *program.varying]))
+            self._encoding.add_marks(_telling(program))
         self._solver = self._encoding.solver("symmetry", options=_OPTIONS)
 
     def decide(
@@ -60,14 +62,14 @@ class Search:
 
     def responsible(self, refuted: Verdict) -> tuple[tuple[Clause, ...], bool]:
         """Return optional laws that rule out every witness, and whether none can be spared."""
-        needed, minimal = self._blamed(refuted), True
-        for law in list(needed):
-            if law in needed:
-                others = [each for each in needed if each != law]
-                verdict = self.decide(self._encoding.sizes, others, conflicts=_BLAME_CONFLICTS)
-                minimal &= verdict.satisfiable is not None
-                if verdict.satisfiable is False:
-                    needed = self._blamed(verdict)
+        sizes, blamed = self._encoding.sizes, self._blamed(refuted)
+        # What is needed in small worlds is needed in all, is quick to find, and is usually enough.
+        small = sizes[: self._encoding.named + _SMALL_WORLD]
+        needed, minimal = self._shrunk(blamed, small)
+        if small != sizes:
+            verdict = self.decide(sizes, needed, conflicts=_POLISH_CONFLICTS)
+            if verdict.satisfiable is not False:
+                needed, minimal = self._shrunk(blamed, sizes)
         return tuple(law.clause for law in needed if law.clause), minimal
 
     def witness(self, found: Verdict, smallest: bool) -> tuple[World, bool]:
@@ -85,9 +87,21 @@ class Search:
         if self._encoding.program.theory.universe or not world.facts:
             return world, True
         given = [*self._given(range(world.size, world.size + 1), laws), *self._asking(0)]
-        for model in self._solver.models(given, self._deadline):
+        for model in self._solver.models(given, self._deadline, _POLISH_CONFLICTS):
             world = self._encoding.world(model.atoms)
         return world, self._solver.finished
+
+    def _shrunk(self, needed: list[Law], sizes: range) -> tuple[list[Law], bool]:
+        """Drop each law in turn, if the others still rule out every witness of these sizes."""
+        minimal = True
+        for law in list(needed):
+            if law in needed:
+                others = [each for each in needed if each != law]
+                verdict = self.decide(sizes, others, conflicts=_POLISH_CONFLICTS)
+                minimal &= verdict.satisfiable is not None
+                if verdict.satisfiable is False:
+                    needed = self._blamed(verdict)
+        return needed, minimal
 
     def _blamed(self, verdict: Verdict) -> list[Law]:
         return [law for number, law in enumerate(self._optional) if kept(number) in verdict.core]
@@ -118,7 +132,7 @@ class Search:
         acyclic: list[int] = []
         reasons: list[Assumption] = []
         unnamed = list(range(self._encoding.named + 1, size + 1))
-        for link in range(len(self._encoding.links), 0, -1):
+        for link in range(len(self._encoding.links), 0, -1):  # A recursion's steps come first.
             asking = [*given, *self._asking(None, [*acyclic, link])]
             used: list[Assumption] = []
             for length in range(2, len(unnamed) + 1):
@@ -131,3 +145,12 @@ class Search:
             else:
                 acyclic, reasons = [*acyclic, link], used
         return acyclic, reasons
+
+
+def _telling(program: Program) -> list[Predicate]:
+    """Return the predicates to number objects by: recursive ones first, and their steps last."""
+    recursive = [each for each in program.definitions if program.cycle_of(each)]
+    bodies = (law.body for each in recursive for law in program.definitions[each])
+    steps = [part.predicate for body in bodies for part in walk(body) if isinstance(part, Atom)]
+    defined = (each for each in steps if each in program.definitions)
+    return list(dict.fromkeys([*recursive, *program.varying, *defined]))

@@ -29,7 +29,7 @@ class Witness:
     #: The hypothesis's laws that bear on the statement, and the hypothesis's probability.
     hypothesis: tuple[Clause, ...]
     probability: float
-    #: No world has fewer objects, or as many and fewer facts. False only after a timeout.
+    #: No world has fewer objects, or as many and fewer facts. False if the search gave up.
     smallest: bool = True
 
     @property
