@@ -101,5 +101,5 @@ deeper(Depth, Inside) :-
 % A value of an ordered dimension that is neither its lowest nor its highest.
 inner(D, V) :-
     ordered(D),
-    findall(Each, value(D, Each), [_|Higher]),
+    values(D, [_|Higher]),
     append(_, [V, _|_], Higher).

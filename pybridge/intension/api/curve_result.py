@@ -87,16 +87,7 @@ class CurveResult(Result):
             "finished": self.finished,
             "r_squared": self.r_squared,
             "log_likelihood": self.log_likelihood,
-            "curves": [
-                {
-                    "concept": each.trials.concept,
-                    "list": each.trials.list_name,
-                    "rule": rule_text(each.rule),
-                    "r_squared": r_squared(each.predictions, each.trials.human),
-                    "agreement": each.agreement,
-                }
-                for each in self.curves
-            ],
+            "curves": [_curve_json(each) for each in self.curves],
         }
 
     def blocks(self) -> list[Block]:
@@ -130,7 +121,7 @@ class CurveResult(Result):
         if self.learner.likelihood.worlds == "sampled":
             return f"{estimated}, with worlds counted in a sample."
         stopped = "" if self.finished else " The search was cut short."
-        agreed = f"independent runs agree on at least {self.agreement:.1%} of each posterior"
+        agreed = f"independent runs agree to {self.agreement:.3f} (of 1) at worst"
         return f"{estimated} and a search beyond them; {agreed}.{stopped}"
 
     def _scatter_svg(self) -> str:
@@ -150,6 +141,16 @@ class CurveResult(Result):
 def decimal(value: float | None) -> str:
     """A figure to three places, or a dash where there is none."""
     return "-" if value is None else f"{value:.3f}"
+
+
+def _curve_json(curve: Curve) -> Json:
+    return {
+        "concept": curve.trials.concept,
+        "list": curve.trials.list_name,
+        "rule": rule_text(curve.rule),
+        "r_squared": r_squared(curve.predictions, curve.trials.human),
+        "agreement": curve.agreement,
+    }
 
 
 def _summary(curve: Curve) -> list[object]:

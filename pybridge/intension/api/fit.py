@@ -38,11 +38,11 @@ class LanguageFit:
 
     @property
     def log_likelihood(self) -> float | None:
-        return self.held_out and self.held_out.log_likelihood
+        return self.held_out.log_likelihood if self.held_out else None
 
     @property
     def r_squared(self) -> float | None:
-        return self.held_out and self.held_out.r_squared
+        return self.held_out.r_squared if self.held_out else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +77,7 @@ class FitResult(Result):
                     "weights": each.learner.weights,
                     "held_out_log_likelihood": each.log_likelihood,
                     "held_out_r_squared": each.r_squared,
-                    "held_out_predictions": each.held_out and each.held_out.predictions,
+                    "held_out_predictions": each.held_out.predictions if each.held_out else None,
                 }
                 for each in self.languages
             ],
@@ -155,8 +155,10 @@ def fit(
                 mend = "count them in the columns `human_yes` and `human_no`"
                 raise InputError("the table has no answers from people", mend=mend)
         group_of = {each.concept: each.concept for each in answered}
-        if (source := path and groups_beside(path) if groups is None else groups) is not None:
-            group_of = read_groups(source, group_of)
+        if groups is None and path is not None:
+            groups = groups_beside(path)
+        if groups is not None:
+            group_of = read_groups(groups, group_of)
         fold_of = assign_folds(group_of, folds, seed)
         fits: list[LanguageFit] = []
         for grammar, start in zip(grammars, starts, strict=True):

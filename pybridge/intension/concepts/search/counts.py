@@ -42,4 +42,6 @@ def _counts(library: Library, size: int) -> NDArray[np.int64]:
     for worlds in sample:
         truth = library.truths(Batches(grammar, universe.domain, worlds))[grammar.start]
         add_at_least(np.ascontiguousarray(instances(truth).T), each_alone, scratch, more_than)
-    return -np.diff(more_than.T.astype(np.int64), axis=0, prepend=total, append=0)
+    return np.asarray(
+        -np.diff(more_than.T.astype(np.int64), axis=0, prepend=total, append=0), np.int64
+    )

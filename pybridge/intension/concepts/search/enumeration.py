@@ -185,12 +185,11 @@ class _Builder:
         new = np.sort(order[first[first >= shelf.size] - shelf.size])
         if not len(new):
             return
-        added = numbers[new], children[:, new], np.full(len(new), length), marks[new]
         self.shelves[name] = Shelf(
-            *(
-                np.hstack([old, more], dtype=old.dtype)
-                for old, more in zip(shelf, added, strict=True)
-            )
+            np.hstack([shelf.productions, numbers[new]], dtype=np.int32),
+            np.hstack([shelf.children, children[:, new]]),
+            np.hstack([shelf.lengths, np.full(len(new), length, np.int32)]),
+            np.hstack([shelf.signatures, marks[new]]),
         )
         self.levels[name][length] = slice(shelf.size, shelf.size + len(new))
         self.weights[name] = np.concatenate([self.weights[name], weights[new]])

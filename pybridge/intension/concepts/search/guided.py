@@ -29,7 +29,7 @@ from intension.runtime.deadline import Deadline
 __all__ = ["Budget", "Find", "Search"]
 
 #: Nats that one error costs in the most lenient and the harshest steps.
-_LENIENT, _HARSH = 1.0, 6.0
+_LENIENT, _HARSH = 0.3, 6.0
 #: Rules are pursued only if they could come within this many nats of the best.
 _MARGIN = 6.0
 #: How many neighbours are examined at a step, and how many of them join the frontier.
@@ -173,7 +173,7 @@ class _Run:
         self.scores: dict[Derivation, float] = {}
         self.scored = 0
 
-    def pursue(self, schedule: NDArray[np.float64], patience: int, deadline: Deadline) -> None:
+    def pursue(self, schedule: NDArray[np.floating], patience: int, deadline: Deadline) -> None:
         """Take steps whose harshness the schedule gives, from 0 for the least to 1 for the most."""
         lenient, harsh = _harshness_range(self.misfit)
         followed: set[_Lead] = set()

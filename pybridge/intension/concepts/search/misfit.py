@@ -50,7 +50,7 @@ class Misfit:
     def __init__(self, labels: NDArray[np.int8], costs: NDArray[np.float64]) -> None:
         counted = costs > 0
         #: The mean cost of one error, or 0 where no label counts.
-        self.typical = float(costs.sum() / max(1, counted.sum()))
+        self.typical = float(costs[counted].mean()) if counted.any() else 0.0
         self._yes, self._counted = _as_batch(labels == 1), _as_batch(counted)
         bands = np.floor(2 * np.log2(np.where(counted, costs, 1)))
         members = [counted & (bands == band) for band in set(bands[counted].tolist())]

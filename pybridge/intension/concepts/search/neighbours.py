@@ -17,8 +17,9 @@ from intension.concepts.search.library import Derivation, Library
 
 __all__ = ["Formulas", "Neighbourhoods"]
 
-#: An edit draws on as many of a shelf's shortest formulas as take up this many words.
-_WORDS = 12_000
+#: An edit draws on as many of a shelf's shortest formulas as take up this many words, divided by
+#: the square of the rule's size. So a small rule meets the whole library, and all steps cost alike.
+_WORDS = 600_000
 _FEWEST = 20
 
 
@@ -43,7 +44,7 @@ class Neighbourhoods:
         shelves = {name: _shelved(library, name, truths, weights) for name in library.shelves}
         #: All the library's rules.
         self.rules = shelves[library.grammar.start]
-        self._stock = {name: _shortest(formulas) for name, formulas in shelves.items()}
+        self._shelves = shelves
         self._compound: Mapping[str, list[int]] = {name: [] for name in shelves}
         for number, production in enumerate(self._productions):
             if production.children and production.nonterminal in shelves:
@@ -56,20 +57,27 @@ class Neighbourhoods:
             self._known[derivation] = self._apply(derivation.production, children)
         return self._known[derivation]
 
-    def around(self, derivation: Derivation) -> Formulas:
-        """The formulas that are one edit away."""
-        edits = list(self._edits_at(derivation))
+    def around(self, rule: Derivation) -> Formulas:
+        """The rules that are one edit away."""
+        words = _WORDS // len(rule.uses()) ** 2
+        stock = {name: _shortest(shelf, words) for name, shelf in self._shelves.items()}
+        return self._edits_within(rule, stock)
+
+    def _edits_within(self, derivation: Derivation, stock: Mapping[str, Formulas]) -> Formulas:
+        edits = list(self._edits_at(derivation, stock))
         children = [self.alone(child) for child in derivation.children]
         for hole, child in enumerate(derivation.children):
-            varied = [*children[:hole], self.around(child), *children[hole + 1 :]]
+            varied = [*children[:hole], self._edits_within(child, stock), *children[hole + 1 :]]
             edits.append(self._apply(derivation.production, varied))
         return _joined(edits)
 
-    def _edits_at(self, derivation: Derivation) -> Iterator[Formulas]:
+    def _edits_at(
+        self, derivation: Derivation, stock: Mapping[str, Formulas]
+    ) -> Iterator[Formulas]:
         """The edits of a formula's outermost production."""
         own = self._productions[derivation.production]
         name = own.nonterminal
-        yield self._stock[name]
+        yield stock[name]
         children = [self.alone(child) for child in derivation.children]
         yield from (
             child for child, hole in zip(children, own.children, strict=True) if hole == name
@@ -82,7 +90,7 @@ class Neighbourhoods:
                 continue
             for hole in range(1 if commutes(other) else len(other.children)):
                 if other.children[hole] == name:
-                    parts = [self._stock[child] for child in other.children]
+                    parts = [stock[child] for child in other.children]
                     parts[hole] = self.alone(derivation)
                     yield self._apply(number, parts)
 
@@ -110,9 +118,9 @@ def _shelved(
     return Formulas(truths[name], weights[name], lambda place: library.derivation(place, name))
 
 
-def _shortest(shelf: Formulas) -> Formulas:
-    count = max(_FEWEST, _WORDS // shelf.truth[..., :1].size) if shelf.truth.size else 0
-    return Formulas(shelf.truth[..., :count].copy(), shelf.log_weights[:count], shelf.derive)
+def _shortest(shelf: Formulas, words: int) -> Formulas:
+    count = max(_FEWEST, words // shelf.truth[..., :1].size) if shelf.truth.size else 0
+    return Formulas(shelf.truth[..., :count], shelf.log_weights[:count], shelf.derive)
 
 
 def _joined(batches: Sequence[Formulas]) -> Formulas:
