@@ -6,6 +6,7 @@
 
 #defined any_clause/0.
 #defined head_literal/4.
+#defined body_literal/4.
 #defined item/3.
 #defined vars/2.
 #defined head_vars/2.

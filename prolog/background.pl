@@ -19,7 +19,7 @@ call that throws or overruns has no further answers. Each overrun halves that go
 to a floor, which keeps a predicate that always loops cheap.
 
 A batch ends early once it has used its share of inferences, so that Python can look at the clock.
-It returns Inferences-Results, with results for a prefix of its keys.
+It returns [Inferences, Overruns, Results], with results for a prefix of its keys.
 */
 
 :- use_module(terms, [decode_term/2, encode_term/2, input_error/2]).
@@ -30,7 +30,7 @@ It returns Inferences-Results, with results for a prefix of its keys.
     limit/2,    % limit(Id, Inferences), once a goal has overrun
     trouble/3.  % trouble(Module, Predicate, Cause)
 
-first_limit(1 000 000).
+first_limit(300 000).
 least_limit(5 000).
 batch_inferences(2 000 000).
 most_answers(10 000).
@@ -239,6 +239,7 @@ term_size(Term, Cells) :-
 
 follows(Id, ClauseData, Keys, Batch) :-
     goal(Id, _, _, Module:_),
+    retractall(limit(Id, _)),
     setup_call_cleanup(assume(ClauseData, Module, References),
                        batch(truth_bits([Id], 1, 0), Keys, Batch),
                        withdraw(References, Module)).
@@ -264,12 +265,14 @@ troubles(Module, Troubles) :-
     batch(2, +, -),
     quietly(0).
 
-batch(Goal, Keys, Used-Results) :-
+batch(Goal, Keys, [Used, Overruns, Results]) :-
+    flag(intension_overruns, _, 0),
     statistics(inferences, Start),
     batch_inferences(Share),
     End is Start + Share,
     quietly(until(Keys, End, Goal, Results)),
     statistics(inferences, Now),
+    flag(intension_overruns, Overruns, 0),
     Used is Now - Start.
 
 until([], _, _, []).
@@ -306,6 +309,7 @@ limited(Id, Goal) :-
         Lower is max(Least, Limit // 2),
         retractall(limit(Id, _)),
         assertz(limit(Id, Lower)),
+        flag(intension_overruns, Overruns, Overruns + 1),
         note(Goal, "ran past the limit of inferences"),
         fail
     ;   true

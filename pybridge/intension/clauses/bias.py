@@ -9,7 +9,6 @@ from intension.facts.programs import is_listed_fact
 from intension.logic.asp import Solver
 from intension.logic.clauses import Clause
 from intension.logic.terms import Struct, Term, Var, struct
-from intension.runtime.deadline import Deadline
 
 __all__ = ["UNTYPED", "BiasFilter", "tuple_items"]
 
@@ -74,7 +73,7 @@ def tuple_items(text: str, items: Iterable[object]) -> str:
 
 def _possible(solver: Solver, atom: Struct | None = None, truth: bool = True) -> bool:
     assumed = [] if atom is None else [(atom, truth)]
-    return solver.decide(assumed, Deadline()).satisfiable is True
+    return next(solver.stream(assumed), None) is not None
 
 
 def _banned(

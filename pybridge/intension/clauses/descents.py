@@ -6,16 +6,17 @@ are outputs. To do that, the literals that would follow the call are run backwar
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import permutations
+from itertools import islice, permutations
+from operator import ge
 from typing import NamedTuple
 
 from intension.clauses.knowledge import Key, Knowledge, numbered
 from intension.clauses.language import Language, Mode
 from intension.clauses.refine import Draft, Refiner, Step
 from intension.logic.clauses import Clause, Literal
-from intension.logic.terms import Predicate, Var, struct
+from intension.logic.terms import ListTerm, Predicate, Struct, Term, Var, struct
 
-__all__ = ["Descent", "Descents", "Goal", "Part", "bindings_of"]
+__all__ = ["Descent", "Descents", "Goal", "Part", "bindings_of", "term_size"]
 
 type Goal = tuple[Predicate, Key]
 #: A body literal as its mode and the variables in its slots.
@@ -35,6 +36,13 @@ class Descent(NamedTuple):
     parts: tuple[Part, ...]
     #: The variables that were found by running backwards, and that nothing yet computes.
     blocked: int
+    #: Whether it takes a compound term apart and builds none, as far as the goals show.
+    shrinks: bool
+
+    @property
+    def owed(self) -> int:
+        """The variables that a guard must mention before the clause is in the language."""
+        return self.blocked | (self.draft.owed & ~sum(1 << place for place in self.arguments))
 
     def bare(self) -> Clause:
         """Return the clause with no guard, whether or not it can be run."""
@@ -102,6 +110,7 @@ class Descents:
                 self._originals += [mode] * len(inverses)
         self._forward = len(forward)
         self._language, self._knowledge = language, knowledge
+        self._shortest: dict[object, int] = {}
         self._refiner = Refiner(replace(language, modes=(*forward, *backward)), knowledge)
         self._level = [
             _Body(
@@ -147,7 +156,7 @@ class Descents:
         return bool(given)
 
     def _calls(self, body: _Body) -> Iterator[Descent]:
-        draft, _, known = body
+        draft, rows, known = body
         steps = [(self._originals[mode], names) for mode, names in draft.literals()]
         names, arity = numbered(len(draft.types)), len(draft.head.slots)
         idle = _loose_ends(draft)
@@ -171,7 +180,32 @@ class Descents:
                         if not s.input
                     }
                     blocked = [at for at in range(arity, len(names)) if names[at] not in given]
-                    yield Descent(draft, call, arguments, parts, sum(1 << at for at in blocked))
+                    calls = frozenset((r[:arity], tuple([r[at] for at in arguments])) for r in rows)
+                    mask = sum(1 << at for at in blocked)
+                    descent = Descent(draft, call, arguments, parts, mask, self._shrinks(calls))
+                    if self._is_new(descent, calls):
+                        yield descent
+
+    def _is_new(self, descent: Descent, calls: frozenset[tuple[Key, Key]]) -> bool:
+        """Return whether no shorter descent makes the same calls. Guards can lengthen that one."""
+        key, steps = (descent.draft.head, descent.call, calls), len(descent.parts)
+        if not descent.owed:
+            self._shortest.setdefault(key, steps)
+        return self._shortest.get(key, steps) == steps
+
+    def _shrinks(self, calls: frozenset[tuple[Key, Key]]) -> bool:
+        terms = self._knowledge.constants.terms
+        sizes = [
+            [term_size(terms[code]) for code in key] for call in islice(calls, 4) for key in call
+        ]
+        pairs = zip(sizes[::2], sizes[1::2], strict=True)
+        return all(old != new and all(map(ge, old, new)) for old, new in pairs)
+
+
+def term_size(term: Term) -> int:
+    if isinstance(term, Struct | ListTerm):
+        return 1 + sum(map(term_size, term.args if isinstance(term, Struct) else term.items))
+    return 1
 
 
 def _has_output(mode: Mode) -> bool:

@@ -132,10 +132,8 @@ class Guards:
         head = plain_mode(descent.call.predicate.name, descent.draft.types, inputs=True)
         atoms = as_atoms((head.predicate, self._graph.edges[n].binding) for n in edges)
         kept = pack(np.array([edge in needed for edge in edges]))
-        called = sum(1 << place for place in descent.arguments)
         root = refiner.start(head)
-        owed = descent.blocked | (descent.draft.owed & ~called)
-        root = root._replace(ready=root.ready & ~descent.blocked, owed=owed)
+        root = root._replace(ready=root.ready & ~descent.blocked, owed=descent.owed)
         longest = min(_LONGEST_GUARD, refiner.language.max_body - len(descent.parts))
         tree = Tree(refiner, Examples(atoms, len(edges)).goals(), self._clause_bits)
         bare = [each.bare() for each in self._descents]

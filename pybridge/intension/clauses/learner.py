@@ -13,8 +13,9 @@ from intension.runtime.deadline import Deadline
 __all__ = ["Learner"]
 
 #: Units of work, each about what it takes to refine one clause.
-_PATIENCE = 6_000
-_PATIENCE_WITH_NO_ANSWER = 60_000
+_PATIENCE_PER_MODE = 600
+_LEAST_PATIENCE, _MOST_PATIENCE = 2_500, 30_000
+_PATIENCE_WITH_NO_ANSWER = 100_000
 _QUIET_BEFORE_INVENTING = 150
 
 
@@ -29,7 +30,7 @@ class Learner:
     """Searches for theories to beat a record. `proved` says that the language has none left.
 
     It gives up once it has gone without a better theory for as much work as it took to find the
-    best, or for a fixed amount if that is more. `effort` multiplies both.
+    best, or for an amount that grows with the language if that is more. `effort` multiplies both.
     """
 
     def __init__(self, record: Record, *, effort: float = 1.0, seed: int = 0) -> None:
@@ -103,5 +104,11 @@ class Learner:
         self._running[part] = part.run()
 
     def _patience(self, found_at: float) -> float:
-        least = _PATIENCE if self._record.best.bits < FORBIDDEN else _PATIENCE_WITH_NO_ANSWER
+        record = self._record
+        least = max(_LEAST_PATIENCE, _PATIENCE_PER_MODE * len(record.language.modes))
+        if len(self._running) > (self._flat in self._running):
+            least *= 3
+        least = min(least, _MOST_PATIENCE)
+        if record.best.bits >= FORBIDDEN:
+            least = _PATIENCE_WITH_NO_ANSWER
         return self._effort * max(least, found_at)

@@ -22,6 +22,7 @@ FORBIDDEN = 1e6
 
 _MAX_CLAUSES = 4000
 _MAX_RIVALS = 8
+_WORK_PER_TEST = 25
 _RIVAL_BITS = 12
 _CELLS_AT_ONCE = 1 << 18
 
@@ -94,13 +95,13 @@ class Pool:
             if cost > self._cheapest.get(key, math.inf) - EPSILON:
                 if len(rivals := self._rivals.setdefault(key, [])) < _MAX_RIVALS:
                     rivals.append((cost, make))
-            elif test and not test(make()):
+            elif test and not self._passes(test, make):
                 refused.append(row)
             else:
                 self._cheapest[key] = cost
                 kept.append(row)
                 makers.append(make)
-        self.work += len(which) * (0.01 if test is None else 0.5)
+        self.work += len(which) * 0.01
         self._append(makers, costs[kept], covers[kept])
         return which[refused]
 
@@ -157,6 +158,10 @@ class Pool:
         market = self.market()
         chosen, proved = optimise(market, self.chosen, steps)
         return self._adopt(market, chosen), proved
+
+    def _passes(self, test: Callable[[Clause], bool], make: Maker) -> bool:
+        self.work += _WORK_PER_TEST
+        return test(make())
 
     def _adopt(self, market: Market, chosen: list[int]) -> bool:
         price = market.price(chosen)

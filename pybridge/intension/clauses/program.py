@@ -52,6 +52,7 @@ class Program:
         trusted: bool,
     ) -> None:
         self.work = 0.0
+        self.overruns = 0
         self.deadline = Deadline()
         self._unloaded = dict(definitions)
         self.ruled = ruled
@@ -60,7 +61,7 @@ class Program:
         self._goals: dict[tuple[Struct, int], int] = {}
         self._answers: dict[tuple[Struct, int], dict[Key, list[Key]]] = {}
         self._encoded: dict[int, object] = {}
-        self._tabled: set[Predicate] = set()
+        self._declared: set[Predicate] = set()
         weakref.finalize(self, _forgotten.append, self._module)
         while _forgotten:
             prolog.call("background", "forget", _forgotten.pop())
@@ -102,12 +103,21 @@ class Program:
         return self._holds(goal, [], rows)
 
     def follows(self, clauses: Sequence[Clause], predicate: Predicate, rows: Rows) -> Mask:
-        """Return which rows a program derives. Its predicates are tabled, as when it is saved."""
+        """Return which rows a theory derives.
+
+        Its predicates are tabled, so that cycles end, unless the rows hold compound terms: a
+        table of ever larger terms would fill the memory well within the limit of inferences.
+        """
+        terms = self._constants.terms
+        atomic = not any(isinstance(terms[code], Struct | ListTerm) for code in set(rows.flat))
+        for head in {clause.head.predicate for clause in clauses} - self._declared:
+            self._declared.add(head)
+            for declaration in ("dynamic", "table")[: 1 + atomic]:
+                self._run(struct(declaration, struct("/", *head)))
         for clause in clauses:
             for literal in clause.body:
-                self._id(literal.to_term(), 0, assuming=clauses)
+                self._id(literal.to_term(), 0)
         goal = Struct(predicate.name, tuple(numbered(predicate.arity)))
-        self._id(goal, predicate.arity, assuming=clauses)
         return self._holds(goal, clauses, rows)
 
     def troubles(self) -> list[tuple[Predicate, str]]:
@@ -121,13 +131,7 @@ class Program:
         keys = list(map(tuple, rows.tolist()))
         return np.array(self._batches("follows", [number, assumed], keys), dtype=np.bool_)
 
-    def _id(
-        self, goal: Struct, known: int, outputs: bool = True, assuming: Sequence[Clause] = ()
-    ) -> int:
-        for predicate in {clause.head.predicate for clause in assuming} - self._tabled:
-            self._tabled.add(predicate)
-            indicator = struct("/", *predicate)
-            self._run(struct(",", struct("dynamic", indicator), struct("table", indicator)))
+    def _id(self, goal: Struct, known: int, outputs: bool = True) -> int:
         if (goal, known) not in self._goals:
             self._load(goal)
             rest = numbered(len(variables(goal)) - known, known) if outputs else []
@@ -167,8 +171,9 @@ class Program:
                 raise OutOfTime
             part = keys[len(results) : len(results) + 1000]
             encoded = [[self._encode(code) for code in key] for key in part]
-            inferences, found = prolog.call("background", task, *inputs, encoded)
+            inferences, overruns, found = prolog.call("background", task, *inputs, encoded)
             self.work += 0.2 + 0.02 * len(found) + inferences / _INFERENCES_PER_UNIT_OF_WORK
+            self.overruns += overruns
             results += found
         return results
 

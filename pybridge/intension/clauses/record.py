@@ -139,11 +139,15 @@ class Record:
         return min(self._costs.miss, FORBIDDEN) * missed + min(self._costs.error, FORBIDDEN) * wrong
 
     def _follows(self, clauses: Sequence[Clause]) -> Mask:
+        """Return what a theory derives. One that loops, or outgrows memory, gets all wrong."""
         self.work += 10 + len(clauses) * self.examples.total / _EXAMPLES_PER_UNIT_OF_WORK
+        program = self.knowledge.program
+        overruns = program and program.overruns
         try:
-            return self.knowledge.follows(clauses, self.examples.atoms)
+            covered = self.knowledge.follows(clauses, self.examples.atoms)
         except LimitError:
             return ~self._truth
+        return covered if overruns == (program and program.overruns) else ~self._truth
 
     def _fact(self, example: int) -> Clause:
         return Clause(self.examples.atoms.fact(example, self.knowledge.constants))

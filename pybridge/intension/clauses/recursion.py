@@ -12,11 +12,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, count
 
+from typing import NamedTuple
+
 import numpy as np
 
 from intension.clauses.calls import CallGraph, as_atoms
 from intension.clauses.choice import EPSILON
-from intension.clauses.descents import Descent, Descents, Goal
+from intension.clauses.descents import Descent, Descents, Goal, term_size
 from intension.clauses.examples import Costs, Goals
 from intension.clauses.guards import Base, Guards
 from intension.clauses.language import Mode
@@ -26,7 +28,7 @@ from intension.clauses.refine import Refiner
 from intension.clauses.search import Search
 from intension.facts.tables import Positions
 from intension.logic.clauses import Clause, Literal
-from intension.logic.terms import Struct, subterms
+from intension.logic.terms import Struct
 
 __all__ = ["RecursiveSearch"]
 
@@ -35,11 +37,24 @@ type Task = Iterator[float]
 
 _SHARE_PER_LITERAL = 2.5
 _FIRST_TURN = 6
+_WAIT_UNLESS_SHRINKING = 2.5
 _MOST_STEPS = 4
 _MOST_DESCENTS = 3
 _MOST_BASE_FACTS = 4
 _MOST_GOALS = 50_000
 _SAMPLE, _NOISY_SAMPLE = 3, 24
+
+
+class _Turn(NamedTuple):
+    """A task in the queue, where the lowest rank goes first."""
+
+    rank: float
+    ticket: int
+    task: Task
+    #: The least that its programs cost, and how many literals' worth of turns it waits.
+    least: float
+    wait: float
+    spent: float
 
 
 @dataclass
@@ -66,9 +81,10 @@ class RecursiveSearch:
         self._literal = float(refiner.literal_bits(self._bits).min(initial=FORBIDDEN))
         heads = (self._bits(Clause(head.literal.atom)) for head in self._language.heads)
         self._least_base = min(heads) + (0 if self._language.facts else self._literal)
-        self._queue: list[tuple[float, int, float, float, Task]] = []
+        self._queue: list[_Turn] = []
         self._tickets = count()
         self._sizes = self._example_sizes()
+        self._structured = self._sizes.min() < self._sizes.max()
         order = self._sizes.argsort(kind="stable")
         self._true, self._false = (order[(order < record.examples.positives) == t] for t in (1, 0))
         size = _SAMPLE if self._exact else _NOISY_SAMPLE
@@ -83,17 +99,22 @@ class RecursiveSearch:
         """Yield often, and end when no program that it can form could beat the record."""
         self._start(self._openings(), 0)
         while self._queue:
-            _, ticket, least, spent, task = heapq.heappop(self._queue)
+            _, ticket, task, least, wait, spent = heapq.heappop(self._queue)
             if least < self._record.best.bits - EPSILON and (work := next(task, None)) is not None:
                 self.work += work
-                self._start(task, least, spent + work, ticket)
+                rank = wait + math.log(spent + work, _SHARE_PER_LITERAL)
+                heapq.heappush(self._queue, _Turn(rank, ticket, task, least, wait, spent + work))
                 yield
 
-    def _start(self, task: Task, least: float, spent: float = 0, ticket: int | None = None) -> None:
-        """Queue a task whose programs cost at least so many bits."""
-        rank = math.log(spent + _FIRST_TURN, _SHARE_PER_LITERAL) + least / self._literal
-        ticket = next(self._tickets) if ticket is None else ticket
-        heapq.heappush(self._queue, (rank, ticket, least, spent, task))
+    def _start(self, task: Task, least: float, descents: Sequence[Descent] = ()) -> None:
+        """Queue a task whose programs have these descents and cost at least so many bits."""
+        wait = least / self._literal
+        if self._structured:
+            wait += _WAIT_UNLESS_SHRINKING * sum(not descent.shrinks for descent in descents)
+        rank = wait + math.log(_FIRST_TURN, _SHARE_PER_LITERAL)
+        heapq.heappush(
+            self._queue, _Turn(rank, next(self._tickets), task, least, wait, _FIRST_TURN)
+        )
 
     def _openings(self) -> Task:
         goals = self._goals(
@@ -105,13 +126,13 @@ class RecursiveSearch:
         """Queue the descents with this many steps, and after them the longer ones."""
         for descent in source.longer():
             if descent is not None:
-                self._start(self._alone(descent, usable), self._cost([descent]) + self._least_base)
-            self.work += source.work
-            source.work = 0
-            yield 0
+                least = self._cost([descent]) + self._least_base
+                self._start(self._alone(descent, usable), least, [descent])
+            work, source.work = source.work, 0
+            yield work
         if steps < min(_MOST_STEPS, self._language.max_body - 1):
             least = 2 * self._least_base + (steps + 1 + self._language.facts) * self._literal
-            self._start(self._lengthen(source, usable, steps + 1), least, spent=_FIRST_TURN)
+            self._start(self._lengthen(source, usable, steps + 1), least)
 
     def _alone(self, descent: Descent, usable: list[Descent]) -> Task:
         """Try one descent and, if its calls come to an end, queue it with the earlier ones."""
@@ -124,14 +145,14 @@ class RecursiveSearch:
             )
             for size in range(1, most):
                 least = self._cost([descent]) + (size + 1) * self._least_base + size * self._literal
-                self._start(self._together(descent, tuple(usable), size), least)
+                self._start(self._together(descent, tuple(usable), size), least, [descent])
             usable.append(descent)
             yield from self._attempt([descent])
 
     def _together(self, descent: Descent, earlier: Sequence[Descent], size: int) -> Task:
         for others in combinations(earlier, size):
             group = [*others, descent]
-            self._start(self._attempt(group), self._cost(group) + self._least_base)
+            self._start(self._attempt(group), self._cost(group) + self._least_base, group)
             yield 0.05
 
     def _attempt(self, descents: Sequence[Descent]) -> Task:
@@ -146,9 +167,9 @@ class RecursiveSearch:
         attempt = _Attempt(descents, sample, graph, positives, self._cost(descents))
         if self._exact:
             least = attempt.cost + self._least_base + self._literal
-            self._start(self._guard_all(attempt), least)
+            self._start(self._guard_all(attempt), least, descents)
         clauses = [clause for descent in descents if (clause := descent.clause())]
-        if len(clauses) == len(descents) and not any(descent.blocked for descent in descents):
+        if len(clauses) == len(descents) and not any(descent.owed for descent in descents):
             yield from self._bases(attempt, clauses)
 
     def _bases(self, attempt: _Attempt, recursive: list[Clause]) -> Task:
@@ -182,7 +203,7 @@ class RecursiveSearch:
                 return
             for base in bases:
                 least = attempt.cost + base.cost + self._literal
-                self._start(self._guard(attempt, guards, base), least)
+                self._start(self._guard(attempt, guards, base), least, attempt.descents)
             yield guards.spent()
 
     def _guard(self, attempt: _Attempt, guards: Guards, base: Base) -> Task:
@@ -201,7 +222,7 @@ class RecursiveSearch:
             record.admits([b, *recursive]) for b in bases
         ):
             record.offer(solution)
-        if self._exact:
+        if self._exact and not solution.mistakes.all():
             wrong = solution.mistakes | solution.listed
             fresh = [n for n in wrong.nonzero()[0].tolist() if n not in attempt.sample]
             if fresh:
@@ -209,7 +230,7 @@ class RecursiveSearch:
                 if self._sample.isdisjoint(fresh):
                     self._sample.add(min(fresh, key=self._sizes.__getitem__))
                 least = attempt.cost + self._least_base
-                self._start(self._attempt(attempt.descents), least, spent=len(self._sample))
+                self._start(self._attempt(attempt.descents), least, attempt.descents)
 
     def _bound(self, attempt: _Attempt, costs: Costs) -> float:
         """Return what base clauses may cost on a sample, if they are to beat the record there."""
@@ -245,7 +266,7 @@ class RecursiveSearch:
         rows, terms = self._record.examples.atoms.rows, self._knowledge.constants.terms
         sizes = np.zeros(len(terms), dtype=np.intp)
         for code in set(rows.ravel().tolist()):
-            sizes[code] = sum(1 for _ in subterms(terms[code]))
+            sizes[code] = term_size(terms[code])
         return sizes[rows].sum(axis=1)
 
 

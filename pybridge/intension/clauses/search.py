@@ -19,7 +19,7 @@ from intension.clauses.choice import EPSILON
 from intension.clauses.examples import Atoms, Costs, Examples, Goals
 from intension.clauses.frontier import Focus, Level
 from intension.clauses.language import Mode
-from intension.clauses.pool import Pool
+from intension.clauses.pool import FORBIDDEN, Pool
 from intension.clauses.refine import Refiner
 from intension.clauses.tree import Children, Tree
 from intension.facts.tables import Mask, Rows
@@ -32,7 +32,7 @@ _FIRST_WIDTH = 4
 _WIDEST = 1024
 _BATCH = 48
 _LOOKS_PER_REFINEMENT = 12
-_SIDE_PASSES = 3
+_SIDE_PASSES = 12
 _SHALLOW_SHARE = 6
 _STEPS_TO_PROVE = 300_000
 
@@ -82,11 +82,13 @@ class Search:
         width = _FIRST_WIDTH
         while any(level.size for level in self._levels):
             yield from self._pass(self._everything, width, deepen=True)
-            while (rest := self._focus([])) and (yield from self._pass(rest, width // 2)):
+            while (rest := self._focus(self.pool.chosen)) and (
+                yield from self._pass(rest, width // 2)
+            ):
                 pass
-            for _ in range(min(_SIDE_PASSES, len(self.pool.chosen))):
-                if rest := self._focus(self._some_chosen()):
-                    yield from self._pass(rest, width // 3)
+            for _ in range(min(2 + width // 8, _SIDE_PASSES, 3 * len(self.pool.chosen))):
+                if rest := self._focus(self._some_theory()):
+                    yield from self._pass(rest, max(min(width // 2, 12), width // 8))
             if self.pool.exact and len(self.pool.chosen) > 1:
                 yield self.pool.optimise(steps=100 * width)[0]
             width = min(2 * width, _WIDEST)
@@ -106,18 +108,19 @@ class Search:
         if tree.nodes and language.max_body:
             self._sort(tree.children(range(len(tree.nodes))), length=1)
 
-    def _some_chosen(self) -> list[int]:
-        """Return a few clauses of the best set, most likely ones that do little."""
-        pool, chosen = self.pool, self.pool.chosen
+    def _some_theory(self) -> list[int]:
+        """Return clauses to build on: the best set less a few, or all those below some cost."""
+        pool, chosen, rng = self.pool, self.pool.chosen, self._rng
+        if pool.exact and rng.random() < 0.4:
+            cheaper: list[int] = (pool.costs < pool.costs[rng.choice(chosen)]).nonzero()[0].tolist()
+            if cheaper:
+                return cheaper
         sizes = count(pool.covers[chosen, : self._split]).tolist()
-        keys = {
-            number: size * self._rng.random() for number, size in zip(chosen, sizes, strict=True)
-        }
-        return sorted(chosen, key=keys.__getitem__)[: self._rng.randint(1, len(chosen) // 2 + 1)]
+        keys = {n: size * rng.random() for n, size in zip(chosen, sizes, strict=True)}
+        return sorted(chosen, key=keys.__getitem__)[rng.randint(1, len(chosen) // 2 + 1) :]
 
-    def _focus(self, dropped: list[int]) -> Focus | None:
-        """Return what the best set leaves to do without some of its clauses, if anything."""
-        kept = [number for number in self.pool.chosen if number not in dropped]
+    def _focus(self, kept: list[int]) -> Focus | None:
+        """Return what some clauses leave to do, if anything."""
         left = ~np.bitwise_or.reduce(self.pool.covers[kept], axis=0)
         positives = self._everything.positives & left[: self._split]
         negatives = self._everything.negatives & left[self._split :]
@@ -126,9 +129,11 @@ class Search:
 
     def _pass(self, focus: Focus, width: int, deepen: bool = False) -> Generator[bool, None, bool]:
         """Refine the best of each level. To `deepen`, take more from the first that is open."""
+        usual = self._usual_length()
         for length, level in enumerate(self._levels, 1):
             if level.size:
-                share = max(width, 2) * (_SHALLOW_SHARE if deepen else 1)
+                share = width * _SHALLOW_SHARE if deepen else width >> max(0, length - usual)
+                share = max(share, 2)
                 yield from self._refine(level, length, focus, share)
                 deepen = deepen and not level.size
                 if self.pool.covers_all_alone():
@@ -136,6 +141,12 @@ class Search:
         cheaper = self.pool.choose(moves=min(width, 24))
         yield cheaper
         return cheaper
+
+    def _usual_length(self) -> int:
+        """Return the body length past which a pass narrows: the longest in a full answer."""
+        if self.pool.price >= FORBIDDEN or not self.pool.chosen:
+            return len(self._levels)
+        return max(len(clause.body) for clause in self.chosen())
 
     def _refine(self, level: Level, length: int, focus: Focus, width: int) -> Iterator[bool]:
         clauses, order = level.ranked(focus, width * _LOOKS_PER_REFINEMENT)

@@ -50,7 +50,7 @@ def search(scorer: Scorer, effort: Effort) -> Findings:
         candidate, learner.solutions(effort.deadline, lambda: effort.report("searching"))
     )
     for predicate, cause in knowledge.program.troubles() if knowledge.program else ():
-        if predicate.name.isidentifier():
+        if predicate.name.isidentifier() and predicate not in problem.observed:
             note(f"the background's {predicate} {cause}; such calls count as false")
     # The grammar's discount for a set of clauses is no sum over them, as the bounds need.
     additive = problem.prior != "grammar" and problem.likelihood == "labelled"
