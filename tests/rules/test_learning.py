@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from intension import learn_rules
+from intension import learn_rules, predict
 from intension.files.rule_model import load_rules, read_facts
 from intension.files.saved import read_prolog
 from intension.logic.printer import format_clause
@@ -62,24 +62,8 @@ def test_clusters_are_used_where_they_help(cli, write, tmp_path):
     )
     assert result.setting.clusters
     assert any(len(atom.args) == 1 for _, clause in result.rules for atom, _ in clause.body)
-    assert cli("predict", tmp_path / "rules.pl", "beats(e0, X)", "--json").json == as_json(
-        result.predict("beats(e0, X)")
-    )
-
-
-def as_json(predictions):
-    answers = predictions.to_json()["answers"]
-    return {
-        "answers": [
-            {
-                **each,
-                "probability": pytest.approx(each["probability"]),
-                "because": [*each["because"]],
-            }
-            for each in answers
-        ],
-        "notes": [],
-    }
+    loaded = predict(tmp_path / "rules.pl", "beats(e0, X)")
+    assert loaded == result.predict("beats(e0, X)")
 
 
 def test_jobs_row_order_and_test_facts_do_not_change_the_model(family, splits):

@@ -23,7 +23,7 @@ def probabilities(model, relation):
 
 def by_prolog(path, goals):
     queries = ", ".join(map(format_term, goals))
-    script = f"forall(lists:member(G, [{queries}]), (probability(G, P), print(P), nl))"
+    script = f"forall(arg(_, goals({queries}), G), (probability(G, P), print(P), nl))"
     command = [
         "swipl",
         "--on-warning=status",
@@ -59,13 +59,24 @@ def test_awkward_names_survive_saving(tmp_path):
     assert loaded.graph.size == len(NAMES)
     assert loaded.size == result.model.size
     for relation in RELATIONS:
-        assert probabilities(loaded, relation) == pytest.approx(
-            probabilities(result.model, relation)
-        )
+        assert probabilities(loaded, relation) == probabilities(result.model, relation)
     new = {fact: p for fact, p in probabilities(loaded, "is").items() if p < 1}
     assert new
     goals = [struct("triple", head, "is", tail) for _, (head, tail) in new]
     assert by_prolog(path, goals) == pytest.approx(list(new.values()))
+
+
+def test_queries_name_entities_as_the_table_does():
+    result = learn_rules([("007", "_likes", "nan"), ("7", "_likes", "a"), ("Ann", "_likes", "a")])
+    for query, fact in [
+        ("_likes(007, X)", ("007", "nan")),
+        ("'_likes'('007', X)", ("007", "nan")),
+        ("_likes(7, X)", (7, "a")),
+        ("_likes('7', X)", (7, "a")),
+        ("_likes(X, nan)", ("007", "nan")),
+    ]:
+        assert result.predict(query).answers[0].fact.args == fact
+    assert "write 'Ann'" in result.predict("_likes(Ann, X)").notes[0]
 
 
 def test_rules_stand_strongest_first(saved_family):

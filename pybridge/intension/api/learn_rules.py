@@ -57,7 +57,7 @@ def learn_rules(
     if checkpoint:
         checkpoint(model)
     tested = evaluate_model(model, tests, also_true=validation) if tests else None
-    reported = validated if validation and len(validated.ranks) else None
+    reported = validated if validation and complete else None
     return RulesResult(model, setting, reported, tested, complete)
 
 

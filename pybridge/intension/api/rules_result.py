@@ -4,14 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 
-from intension.api.predict_rules import rule_predictions
+from intension.api.predict_rules import parse_query, rule_predictions
 from intension.api.predictions import Predictions
 from intension.api.result import Json, Result
 from intension.display.blocks import Bar, Block, Grid, Heading, Text
 from intension.files.rule_model import save_rules
-from intension.logic.clauses import as_goal
 from intension.logic.printer import format_clause
-from intension.logic.reader import parse_term
 from intension.rules.clauses import WeightedRule, strongest_first
 from intension.rules.evaluation import Evaluation
 from intension.rules.model import RuleModel
@@ -47,7 +45,7 @@ class RulesResult(Result):
 
     def predict(self, query: str, top: int | None = None) -> Predictions:
         """Return ranked and explained answers to a query such as `uncle(X, colin)`."""
-        return rule_predictions(self.model, as_goal(parse_term(query)), top)
+        return rule_predictions(self.model, parse_query(query), top)
 
     def save(self, path: FilePath) -> None:
         """Write the model as Prolog, for `predict` and the REPL."""

@@ -164,4 +164,4 @@ def _rule_sets(graph: Graph, sentences: Sequence[Sentence]) -> Iterator[RuleSet]
     for relation, (by_path, by_traits) in enumerate(zip(paths, traits, strict=True)):
         by_traits.setdefault(_BASE, math.log(len(graph.pairs(relation)) / graph.size**2))
         weights = np.array([*by_path.values(), *by_traits.values()])
-        yield RuleSet(relation, list(by_path), np.array(list(by_traits)), weights)
+        yield RuleSet(relation, list(by_path), np.array(list(by_traits)), weights).sorted()

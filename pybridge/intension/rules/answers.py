@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from intension.facts.joins import Bindings, Database, solve
-from intension.facts.tables import Relation, Rows, no_rows
+from intension.facts.joins import Database, solve
+from intension.facts.tables import Mask, Relation, Rows, no_rows
 from intension.logic.clauses import Clause
-from intension.logic.terms import Predicate, Struct, Term, Var, struct
-from intension.rules.clauses import Notation
+from intension.logic.terms import Predicate, Struct, Term, Var
+from intension.rules.clauses import ENDS, Notation
 from intension.rules.graph import Graph
-from intension.rules.model import RuleSet, cells_of, log_odds, pair_evidence
+from intension.rules.model import Floats, RuleSet, cells_of, log_odds, pair_evidence
 
 __all__ = ["Answer", "Answerer", "Reason"]
 
@@ -66,7 +66,7 @@ class Answerer:
             self._answer(pairs[row], is_known[row], votes[[row]].toarray()[0]) for row in chosen
         ]
 
-    def _matches(self, head: Term, tail: Term, heads: Rows, tails: Rows) -> np.ndarray:
+    def _matches(self, head: Term, tail: Term, heads: Rows, tails: Rows) -> Mask:
         """Return whether each head and tail, broadcast against each other, fits the query."""
         fits = (heads == tails) | (head != tail)
         for term, values in ((head, heads), (tail, tails)):
@@ -76,10 +76,9 @@ class Answerer:
 
     def _best_new(self, head: Term, tail: Term, known: Rows, top: int) -> Rows:
         side = int(isinstance(head, Var) and not isinstance(tail, Var))
-        everyone, fixed = np.arange(self._graph.size, dtype=np.int32), (head, tail)[side]
-        given = (
-            everyone if isinstance(fixed, Var) else everyone[[self._graph.entities.codes[fixed]]]
-        )
+        given = everyone = np.arange(self._graph.size, dtype=np.int32)
+        if not isinstance(fixed := (head, tail)[side], Var):
+            given = everyone[[self._graph.entities.codes[fixed]]]
         best, best_scores = no_rows(2), np.empty(0)
         for block, (scores,) in log_odds(self._graph, [self._rules], given, side):
             ends = (everyone, block[:, None]) if side else (block[:, None], everyone)
@@ -87,14 +86,13 @@ class Answerer:
             wanted[cells_of(known, block, side)] = False
             if len(best) == top:
                 wanted &= scores > best_scores[-1]
-            rows, partners = wanted.nonzero()
-            found = np.column_stack([block[rows], everyone[partners]])[:, :: 1 - 2 * side]
+            found = np.column_stack([end[wanted] for end in np.broadcast_arrays(*ends)])
             best_scores = np.concatenate([best_scores, scores[wanted]])
             kept = np.argsort(-best_scores.round(9), kind="stable")[:top]
             best, best_scores = np.concatenate([best, found])[kept], best_scores[kept]
         return best
 
-    def _answer(self, pair: Rows, known: bool, votes: np.ndarray) -> Answer:
+    def _answer(self, pair: Rows, known: bool, votes: Floats) -> Answer:
         graph, rules = self._graph, self._rules
         fact = graph.entities.facts(graph.relations[rules.relation], pair[None])[0]
         voters = np.flatnonzero((votes != 0) & ~rules.is_base)
@@ -107,21 +105,16 @@ class Answerer:
         """Return a rule's part in a fact, with a proof found by joining the fact tables."""
         clause = Notation(self._graph).clause(self._rules, rule)
         proofs = round(2 ** (vote / self._rules.weights[rule]) - 1)
-        ends = {
-            arg: end
-            for arg, end in zip(clause.head.args, fact.args, strict=True)
-            if isinstance(arg, Var)
-        }
-        links = tuple(literal for literal in clause.body if len(literal.atom.args) == 2)
-        body = Clause(struct("body"), links)
-        entities = self._graph.entities
-        start = Bindings((*ends,), np.array([[entities.codes[e] for e in ends.values()]], np.int32))
-        found = solve(links, self._database, body.variables(), start)
-        must_differ = rule < len(self._rules.paths) and len(links) > 1
+        instance = clause.substitute(dict(zip(ENDS, fact.args, strict=True)))
+        links = [literal for literal in instance.body if len(literal.atom.args) == 2]
+        found = solve(links, self._database, instance.variables())
+        is_path = rule < len(self._rules.paths) and len(links) > 1
         for row in found.rows.tolist():
-            values = {v: entities.terms[code] for v, code in zip(found.variables, row, strict=True)}
-            facts = [atom for atom, _ in clause.substitute(ends | values).body]
-            if fact not in facts and not (must_differ and len(set(row)) < len(row)):
+            values = [self._graph.entities.terms[code] for code in row]
+            proof = instance.substitute(dict(zip(found.variables, values, strict=True)))
+            facts = [atom for atom, _ in proof.body]
+            revisits = is_path and len({*values, *fact.args}) <= len(links)
+            if fact not in facts and not revisits:
                 return Reason(clause, vote, proofs, facts)
         raise AssertionError("the rule was counted, so it has a proof")
 

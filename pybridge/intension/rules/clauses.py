@@ -1,5 +1,6 @@
 """Rules as clauses, and clauses as rules."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -15,9 +16,9 @@ from intension.rules.kernels import MAX_LENGTH
 from intension.rules.model import RuleModel, RuleSet
 from intension.rules.traits import Kind
 
-__all__ = ["Notation", "WeightedRule", "strongest_first"]
+__all__ = ["ENDS", "Notation", "WeightedRule", "strongest_first"]
 
-_ENDS = Var("X"), Var("Y")
+ENDS = Var("X"), Var("Y")
 
 
 class WeightedRule(NamedTuple):
@@ -39,7 +40,7 @@ class Notation:
         head: list[Term] = []
         body: list[Struct] = []
         for side, trait in enumerate(rules.traits[position - len(rules.paths)].tolist()):
-            argument, conditions = self._describe(trait, _ENDS[side], Var(f"_{side + 1}"))
+            argument, conditions = self._describe(trait, ENDS[side], Var(f"_{side + 1}"))
             head.append(argument)
             body += conditions
         return Clause(struct(name, *head), tuple(map(Literal, body)))
@@ -74,16 +75,12 @@ class Notation:
 
         Raises `InputError` if the clause has some other shape.
         """
-        atoms = [atom for atom, _ in clause.body]
-        ends = clause.head.args
+        ends, atoms = clause.head.args, [atom for atom, _ in clause.body]
         about = [[a for a in atoms if isinstance(end, Var) and end in a.args] for end in ends]
         uses = [arg for atom in atoms for arg in atom.args if isinstance(arg, Var)]
-        shared = len(set(uses)) < len(uses) or (ends[0] == ends[1] and not is_ground(ends[0]))
-        if (
-            shared
-            or len(atoms) != len({*about[0], *about[1]})
-            or len(atoms) != sum(map(len, about))
-        ):
+        each_about_one_end = Counter(atoms) == Counter(about[0] + about[1])
+        linked = len(set(uses)) < len(uses) or (ends[0] == ends[1] and not is_ground(ends[0]))
+        if linked or not each_about_one_end:
             raise InputError(
                 f"a rule must be a path of up to {MAX_LENGTH} steps from the first argument to "
                 "the second, or put at most one condition on each argument"
@@ -94,7 +91,7 @@ class Notation:
         return None if head is None or tail is None else (head, tail)
 
     def _path_clause(self, name: str, path: Path) -> Clause:
-        first, last = _ENDS
+        first, last = ENDS
         stops = [first, *map(variable_named, range(2, len(path) + 1)), last] if path else [first]
         atoms = (self._atom(step, *ends) for step, ends in zip(path, pairwise(stops), strict=True))
         return Clause(struct(name, stops[0], stops[-1]), tuple(map(Literal, atoms)))

@@ -19,7 +19,7 @@ from intension.runtime.workers import Workers
 
 __all__ = ["Learned", "Learner"]
 
-_SETTINGS = (Setting(), Setting(0.6, constants=0.5), Setting(2.0))
+_SETTINGS = (Setting(0.9, constants=0.3), Setting(0.5, constants=0.3), Setting(2.0))
 _HELD_OUT_SHARE = 0.1
 _FACTS_TO_HOLD_OUT_FROM = 300
 _SHRINK_FACTOR = 3
@@ -61,7 +61,7 @@ class Learner:
         elif len(graph.facts) >= _FACTS_TO_HOLD_OUT_FROM:
             early = replace(self, deadline=self.deadline.share(0.5))
             setting, trial = early._run(*_hold_out(graph, self.seed), settings)
-            _, fits = self._run(graph, no_rows(3), [setting])
+            _, fits = replace(self, checkpoint=None)._run(graph, no_rows(3), [setting])
         else:
             setting, fits = self._run(graph, no_rows(3), [Setting(2.0, clusters=1.0)])
             trial = fits
@@ -78,9 +78,11 @@ class Learner:
         tasks = [Task(graph, r, pairs_of(held_out, r), *common) for r in largest_first]
         by_setting = list(zip(*self._train("learning rules", tasks), strict=True))
         evaluations = [Evaluation.pooled(fit.evaluation for fit in fits) for fits in by_setting]
-        best = int(np.argmin([each.recalibration().loss for each in evaluations]))
+        best = int(np.argmax([_merit(evaluation) for evaluation in evaluations]))
         tasks = [task._replace(settings=[settings[best]]) for task in tasks]
-        return settings[best], self._shortened(tasks, list(by_setting[best]))
+        return settings[best], replace(self, checkpoint=None)._shortened(
+            tasks, list(by_setting[best])
+        )
 
     def _shortened(self, tasks: Sequence[Task], fits: list[Fit]) -> list[Fit]:
         """Drop the least important rules and refit the others, by stages, down to `size`."""
@@ -102,17 +104,25 @@ class Learner:
 
     def _train(self, title: str, tasks: Sequence[Task]) -> list[list[Fit]]:
         done: list[list[Fit]] = []
-        saved = time.monotonic()
+        due = time.monotonic() + _CHECKPOINT_SECONDS
         with Progress(title, len(tasks)) as progress:
             for fits in self.workers.map(train, tasks):
                 done.append(fits)
                 progress.advance()
-                if self.checkpoint and time.monotonic() - saved > _CHECKPOINT_SECONDS:
+                if self.checkpoint and (started := time.monotonic()) > due:
                     so_far = [fits[0] for fits in done]
                     evaluation = Evaluation.pooled(fit.evaluation for fit in so_far)
                     self.checkpoint(_calibrated(tasks[0].graph, so_far, evaluation))
-                    saved = time.monotonic()
+                    # Saving a large model must not take more than a tenth of the time.
+                    due = started + _CHECKPOINT_SECONDS + 10 * (time.monotonic() - started)
         return done
+
+
+def _merit(evaluation: Evaluation) -> float:
+    """Return the mean reciprocal rank, with a little of the log loss to settle near ties."""
+    if not len(evaluation.ranks):
+        return 0.0
+    return evaluation.mrr - 0.1 * evaluation.recalibration().loss / len(evaluation.ranks)
 
 
 def _hold_out(graph: Graph, seed: int) -> tuple[Graph, Rows]:

@@ -68,8 +68,13 @@ def mine(
     anything = np.array([ANYTHING])
     batches = [_Batch(Family.BASE, anything, anything, np.array([len(pairs)], float))]
     for side in (0, 1):
-        for batch in _trait_rules(traits, 2 * relation + side, pairs[:, side], pairs[:, 1 - side]):
-            batches.append(batch._replace(own=batch.other, other=batch.own) if side else batch)
+        own, other = pairs[:, side], pairs[:, 1 - side]
+        found = [*_one_sided_rules(traits, own)]
+        if not deadline.expired:
+            found.append(_constant_rules(traits, 2 * relation + side, own, other))
+        batches += [
+            each._replace(own=each.other, other=each.own) if side else each for each in found
+        ]
     if graph.clusters:
         batches.append(_cluster_rules(traits, pairs))
     rows = np.concatenate([np.column_stack([batch.own, batch.other]) for batch in batches])
@@ -84,8 +89,8 @@ def mine(
     )
 
 
-def _trait_rules(traits: Traits, step: int, own: Rows, other: Rows) -> Iterator[_Batch]:
-    """Yield the rules on one argument's traits, where the facts lead by `step` to the other."""
+def _one_sided_rules(traits: Traits, own: Rows) -> Iterator[_Batch]:
+    """Yield the rules that ask a trait of one argument, and nothing of the other."""
     support = traits.frequency(own)
     links = np.flatnonzero((traits.kind == Kind.LINK) & (support >= 3) & (traits.size >= 3))
     for family, chosen in (
@@ -94,11 +99,10 @@ def _trait_rules(traits: Traits, step: int, own: Rows, other: Rows) -> Iterator[
         (Family.LINK, links[_best(support[links], traits.size[links], _MAX_LINK_RULES)]),
     ):
         yield _Batch(family, chosen, np.full(len(chosen), ANYTHING), support[chosen])
-    yield _constant_rules(traits, step, own, other)
 
 
 def _constant_rules(traits: Traits, step: int, own: Rows, other: Rows) -> _Batch:
-    """Return rules that name the other argument, given a role or link of this one."""
+    """Return rules that name the argument that `step` leads to, given a trait of the other."""
     size = traits.held.shape[0]
     partners = np.bincount(other, minlength=size)
     common = partners[other] >= 2

@@ -57,7 +57,14 @@ class RuleSet:
     def weighted(self, weights: Floats) -> "RuleSet":
         """Return the rules with these weights to three decimals, less those that come to zero."""
         rounded = replace(self, weights=weights.round(3))
-        return rounded.select((rounded.weights != 0) | self.is_base)
+        return rounded.select((rounded.weights != 0) | self.is_base).sorted()
+
+    def sorted(self) -> "RuleSet":
+        """Return the rules in a standard order, so that equal models give identical answers."""
+        paths = sorted(range(len(self.paths)), key=self.paths.__getitem__)
+        traits = np.lexsort(self.traits.T)
+        weights = self.weights[[*paths, *(len(paths) + traits)]]
+        return RuleSet(self.relation, [self.paths[n] for n in paths], self.traits[traits], weights)
 
 
 class RuleModel(NamedTuple):

@@ -20,7 +20,7 @@ _MAX_WORK_PER_FACT = 6_000
 _BATCH_ROWS = 200_000
 _MAX_ROWS = 5_000_000
 
-_MAX_PATHS = 1_500
+_MAX_PATHS = 1_200
 _MIN_CONFIDENCE = 0.001
 _PROOFS_PER_FACT = 3_000
 _SPARE_PROOFS = 100_000
@@ -60,12 +60,12 @@ def mine_paths(
     The shortest are all offered, since one that proves no fact makes a good negative rule.
     """
     facts = random.permutation(graph.pairs(relation))
-    paths = {(): Reach(1, graph.size)}
+    paths: dict[Path, Reach] = {(): Reach(1, graph.size)}
     for step in np.flatnonzero(graph.step_sizes).tolist():
         if step != 2 * relation:
             paths[step,] = Reach(1, graph.step_sizes[step])
     finds = sorted(_finds(graph, facts, max_length, deadline), reverse=True)[:_MAX_PATHS]
-    allowance = _SPARE_PROOFS + _PROOFS_PER_FACT * len(facts)
+    allowance: float = _SPARE_PROOFS + _PROOFS_PER_FACT * len(facts)
     for find in sorted(finds, key=lambda find: find.cost / find.reach.support):
         if (allowance := allowance - find.cost) >= 0:
             paths[find.path] = find.reach

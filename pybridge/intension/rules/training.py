@@ -20,8 +20,10 @@ from intension.runtime.deadline import Deadline
 __all__ = ["Fit", "Task", "train"]
 
 # A rule must be worth this much log-likelihood. Direct ones may yet be needed as exclusions.
-_MIN_IMPORTANCE = 0.02
+_MIN_IMPORTANCE = 0.03
 _MIN_DIRECT_IMPORTANCE = 0.0001
+_MAX_RULES = 1_000
+_MORE_RULES_PER_FACT = 0.5
 
 
 class Task(NamedTuple):
@@ -82,8 +84,11 @@ def _prepare(task: Task) -> tuple[Regression, Floats]:
         return regression, weights
     trial = Setting(clusters=1.0)
     weights = regression.fit(trial, weights)
-    needed = np.where(candidates.family == Family.DIRECT, _MIN_DIRECT_IMPORTANCE, _MIN_IMPORTANCE)
-    useful = regression.importance(trial, weights) >= needed
+    importance = regression.importance(trial, weights)
+    room = _MAX_RULES + int(_MORE_RULES_PER_FACT * len(graph.pairs(task.relation)))
+    needed = max(_MIN_IMPORTANCE, np.sort(importance)[-room:][0])
+    direct = candidates.family == Family.DIRECT
+    useful = importance >= np.where(direct, _MIN_DIRECT_IMPORTANCE, needed)
     regression.narrow(useful)
     return regression, weights[useful]
 

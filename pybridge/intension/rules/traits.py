@@ -36,10 +36,10 @@ class Traits:
         memberships = np.array([cluster_codes[name] for name in clusters.values()], np.intp)
         everyone, none = np.arange(size), np.array([-1])
         # For each kind: its traits' steps and values, then who holds which of them.
-        kinds = [
+        kinds: list[tuple[NDArray[np.integer], ...]] = [
             (none, none, everyone, np.zeros(size, np.intp)),
             (np.arange(steps), none, edges[:, 0], edges[:, 1]),
-            (*links.rows.T, edges[:, 0], links.positions(edges[:, 1:])),
+            (links.rows[:, 0], links.rows[:, 1], edges[:, 0], links.positions(edges[:, 1:])),
             (none, np.arange(len(cluster_codes)), np.array([*clusters], np.intp), memberships),
             (none, everyone, everyone, everyone),
         ]

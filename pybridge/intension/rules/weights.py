@@ -15,10 +15,10 @@ __all__ = ["Regression", "Setting"]
 
 # How far each family, all its rules together, is expected to move a fact's log-odds.
 _SWAY = {
-    Family.DIRECT: 2.0,
+    Family.DIRECT: 1.5,
     Family.TWO_STEP: 2.0,
     Family.LONG: 2.0,
-    Family.ROLE: 0.5,
+    Family.ROLE: 0.7,
     Family.ENTITY: 0.7,
     Family.LINK: 0.3,
     Family.CONSTANT: 1.0,
@@ -80,8 +80,9 @@ class Regression:
             return value, slopes * scale + stiffness * point
 
         point = np.divide(start, scale, out=np.zeros(len(start)), where=scale > 0)
-        weights: Floats = minimize(loss, point, jac=True, method="L-BFGS-B", options=_LBFGS).x
-        return weights * scale
+        best = minimize(loss, point, jac=True, method="L-BFGS-B", options=_LBFGS)
+        weights: Floats = best.x * scale
+        return weights
 
     def importance(self, setting: Setting, weights: Floats) -> Floats:
         """Return about how much log-likelihood each rule is worth. The base rate is priceless."""
@@ -103,7 +104,7 @@ class Regression:
         expected = self._features.T @ mistakes.astype(np.float32)
         final: Floats = weights + self._base_rate * rules.is_base
         direct = np.flatnonzero(self.candidates.family == Family.DIRECT)
-        directions = np.array([rules.paths[rule][0] % 2 for rule in direct])
+        directions = np.array([rules.paths[rule][0] % 2 for rule in direct.tolist()])
         for group in (direct[directions == 0], direct[directions == 1]):
             excluded = group[seen[group] == 0]
             ratio = ((seen[group] == 1).sum() + 0.02) / (expected[excluded].sum() + 0.02)
