@@ -14,7 +14,7 @@ from intension.clusters.posterior import Posterior, Sample
 from intension.errors import InputError
 from intension.files.cluster_data import Source, read_dataset
 from intension.files.cluster_model import write_posterior
-from intension.runtime.deadline import anytime
+from intension.runtime.deadline import Deadline, anytime
 from intension.runtime.paths import FilePath
 from intension.runtime.progress import note
 from intension.runtime.workers import Workers
@@ -22,6 +22,7 @@ from intension.runtime.workers import Workers
 __all__ = ["learn_clusters"]
 
 _CELLS_WORTH_PROCESSES = 5000
+_SECONDS_WORTH_PROCESSES = 10
 _MOST_JOBS = 4
 _SPARSE = 0.2
 _CHECKPOINT_SECONDS = 5
@@ -61,7 +62,7 @@ def learn_clusters(
         _warn_of_symmetry(dataset)
         from intension.clusters.chains import Effort, infer  # Loads numba.
 
-        workers = Workers(_usual_jobs(dataset) if jobs is None else jobs, scheduler)
+        workers = Workers(_usual_jobs(dataset, deadline) if jobs is None else jobs, scheduler)
         effort = Effort(chains, samples, seed, deadline, workers)
         posterior, agreement = infer(dataset, fixed, effort, _checkpoint(dataset, output))
     result = ClusterResult(posterior, agreement, fixed)
@@ -80,8 +81,11 @@ def _warn_of_symmetry(data: Dataset) -> None:
             note(f"{relation.predicate} is symmetric: --undirected would count each pair once")
 
 
-def _usual_jobs(data: Dataset) -> int:
-    return min(os.cpu_count() or 1, _MOST_JOBS) if data.listed >= _CELLS_WORTH_PROCESSES else 1
+def _usual_jobs(data: Dataset, deadline: Deadline) -> int:
+    """Each process takes about a second to start, which a small or hurried run never wins back."""
+    if data.listed < _CELLS_WORTH_PROCESSES or deadline.remaining < _SECONDS_WORTH_PROCESSES:
+        return 1
+    return min(os.cpu_count() or 1, _MOST_JOBS)
 
 
 def _checkpoint(data: Dataset, output: FilePath | None) -> Callable[[Sample], None]:

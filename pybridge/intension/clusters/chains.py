@@ -97,7 +97,7 @@ def infer(
 def _load_kernels(task: _Task) -> Deadline:
     """Compile or load the kernels once for all workers, and return the deadline that then holds.
 
-    Compiling counts against a timeout, except that it never takes more than half of it.
+    Compiling counts against a timeout, except that it never takes more than a fifth of it.
     """
     deadline, started = task.deadline, time.time()
     state = task.state()
@@ -105,7 +105,7 @@ def _load_kernels(task: _Task) -> Deadline:
     state.log_likelihood_under(1.0)
     if deadline.timeout is None:
         return deadline
-    excess = max(0.0, time.time() - started - deadline.timeout / 2)
+    excess = max(0.0, time.time() - started - deadline.timeout / 5)
     return Deadline(deadline.timeout + excess, deadline.started)
 
 

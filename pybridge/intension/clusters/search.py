@@ -34,7 +34,7 @@ def start(state: State, fixed: Fixed, work: int) -> None:
     if not informed:  # Heat would melt what the spectrum has found.
         _anneal(state, fixed, work)
     kinds = range(len(state.data.types))
-    while state.work < work and not state.deadline.expired:
+    while state.work < work and not state.out_of_time:
         maximise(state, fixed)
         before = state.log_score()
         sweep(state, greedy=True)
@@ -54,7 +54,7 @@ def improve(state: State, fixed: Fixed, kicks: int, work: int) -> Sample:
     best, kept = state.snapshot(), state.seats.copy()
     height = best.log_score
     for kick in range(kicks):
-        if state.work > work or state.deadline.expired:
+        if state.work > work or state.out_of_time:
             break
         leniency = min(1 + _LENIENCY * abs(height), _MOST_LENIENCY) * (1 - kick / kicks)
         threshold = height - leniency * state.rng.exponential()
@@ -73,7 +73,7 @@ def improve(state: State, fixed: Fixed, kicks: int, work: int) -> Sample:
 
 def _anneal(state: State, fixed: Fixed, work: int) -> None:
     for heat in np.geomspace(_FIRST_HEAT, 1, _ANNEALING_SWEEPS).tolist():
-        if state.work > work / 2 or state.deadline.expired:
+        if state.work > work / 2 or state.out_of_time:
             break
         maximise(state, fixed)
         sweep(state, heat=heat)
@@ -111,7 +111,7 @@ def _merge_through_losses(state: State, kind: int) -> None:
 def _split_where_it_pays(state: State, kind: int) -> None:
     for cluster in state.clusters(kind).tolist():
         before, members = state.log_score(), state.members(kind, cluster)
-        if state.deadline.expired:
+        if state.out_of_time:
             break
         _split_cluster(state, kind, cluster)
         if state.log_score() < before:

@@ -23,6 +23,7 @@ __all__ = ["State"]
 
 _TABLE_LENGTH = 2**16
 _CALL_WORK = 2000  # What a call from Python costs, in the kernel's units.
+_GRACE_WORK = 10_000_000
 _SWEEP_CHUNK = 4096  # Entities between looks at the clock.
 _NEVER = -1e12  # A log α under which no cluster is opened while another is on offer.
 
@@ -45,6 +46,11 @@ class State:
         self.alpha = self.beta = 1.0
         self.log_likelihood = 0.0
         self.work = 0
+
+    @property
+    def out_of_time(self) -> bool:
+        """Whether to stop. A moment's grace spares small data from ending as a random partition."""
+        return self.work > _GRACE_WORK and self.deadline.expired
 
     def snapshot(self) -> Sample:
         """Return the present partition, with its clusters numbered from 0 by size."""
@@ -122,7 +128,7 @@ class State:
             chunk = entities[start : start + _SWEEP_CHUNK]
             bounds = self._singly[: len(chunk) + 1]
             self._reseat(chunk, bounds, self._anywhere, heat=heat, greedy=greedy, new=new)
-            if self.deadline.expired and self.seats.min() != NOWHERE:
+            if self.out_of_time and self.seats.min() != NOWHERE:
                 break
 
     def allocate(

@@ -10,7 +10,7 @@ from intension.clusters.listing import ENTITY, RELATION, Listing, build_dataset,
 from intension.clusters.prediction import Observation
 from intension.errors import InputError
 from intension.files.cluster_table import table_listing
-from intension.files.saved import read_prolog
+from intension.files.saved import is_prolog_path, read_prolog
 from intension.files.table import TableSource, as_constant
 from intension.logic.clauses import as_goal
 from intension.logic.reader import Sentence, located
@@ -19,7 +19,6 @@ from intension.runtime.paths import FilePath
 
 __all__ = ["Graph", "Source", "read_dataset", "read_observations"]
 
-_PROLOG_SUFFIXES = (".pl", ".pro", ".prolog")
 _WRAPPERS = {"pos": True, "neg": False, "-": False, "\\+": False, "missing": None}
 _FOLDER_DATA = ("triples", "edges", "attributes", "features", "facts")
 
@@ -78,7 +77,7 @@ def read_observations(source: Source, data: Dataset) -> list[Observation]:
     predicates = [relation.predicate for relation in data.relations]
     observations = []
     for listing in _listings(source, (), guess=False):
-        name = listing.name if _is_prolog(source) else _counterpart(listing, predicates).name
+        name = listing.name if is_prolog_path(source) else _counterpart(listing, predicates).name
         for holds in (True, False):
             observations += [
                 Observation(Struct(name, (*row,)), holds) for row in listing.rows(holds)
@@ -103,8 +102,8 @@ def _unpacked(sources: Sequence[Source], hidden: list[Source]) -> Iterator[Sourc
 def _listings(source: Source, types: Sequence[str], *, guess: bool = True) -> list[Listing]:
     if isinstance(source, Graph):
         return [_graph_listing(source)]
-    if (path := _path(source)) and _is_prolog(source):
-        return _fact_listings(path)
+    if is_prolog_path(source):
+        return _fact_listings(source)
     return [table_listing(source, types, guess=guess)]
 
 
@@ -183,7 +182,3 @@ def _counterpart(listing: Listing, predicates: Iterable[Predicate]) -> Predicate
 
 def _path(source: Source) -> FilePath | None:
     return source if isinstance(source, str | PathLike) else None
-
-
-def _is_prolog(source: Source) -> bool:
-    return Path(_path(source) or "").suffix.lower() in _PROLOG_SUFFIXES
