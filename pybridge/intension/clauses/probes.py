@@ -13,6 +13,7 @@ import numpy as np
 from intension.clauses.bitsets import WORD, Words
 from intension.clauses.knowledge import Knowledge, numbered
 from intension.clauses.language import Language, Mode
+from intension.facts.joins import variables_of
 from intension.facts.tables import Positions, Rows
 from intension.logic.clauses import Literal
 from intension.logic.terms import Struct
@@ -72,6 +73,7 @@ def _patterns(
     given, negated = len(types), mode.literal.negated
     if len(mode.slots) < given or (negated and not given):
         return
+    symmetric = mode.predicate.name == "=" and len(mode.slots) == len(variables_of(mode.literal.atom)) == 2
     options = [
         [*(i for i, kind in enumerate(types) if kind == slot.type), *[None] * (not slot.input)]
         for slot in mode.slots
@@ -80,7 +82,7 @@ def _patterns(
         used = [place for place in choice if place is not None]
         if len(set(used)) < given or (len(used) > given and not language.repeats):
             continue
-        if mode.predicate.name == "=" and len(used) == 2 and used[0] >= used[1]:
+        if symmetric and len(used) == 2 and used[0] >= used[1]:
             continue
         new = iter(range(given, given + len(choice)))
         places = tuple(next(new) if place is None else place for place in choice)
