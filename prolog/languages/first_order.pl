@@ -1,8 +1,7 @@
 % First-order concepts: connectives, quantifiers with compound bodies, nesting and "exactly one".
 %
 % A rule's prior is decay^symbols times the weights of its productions, so at the default decay
-% halving a weight costs as much as one more symbol. Symbols are counted as in templates.pl.
-% Copy this file to change the language.
+% halving a weight costs as much as one more symbol. Copy this file to change the language.
 %
 % property(X, Depth) says something of the object X, and relation(X, Y, Depth) of X and Y.
 % Depth is how many more quantifiers may nest inside.
@@ -39,20 +38,17 @@ production(iff, property(X, N), iff(property(X, N), property(X, N)), [weight(0.1
 
 % Properties: quantifiers over the other objects of the world
 
-production(some_other, property(X, N), exists(other(Y, X), relation(X, Y, M)),
-           [symbols(6), weight(8)]) :-
+production(some_other, property(X, N), exists(other(Y, X), relation(X, Y, M)), [symbols(3)]) :-
     deeper(N, M).
-production(every_other, property(X, N), forall(other(Y, X), relation(X, Y, M)),
-           [symbols(6), weight(8)]) :-
+production(every_other, property(X, N), forall(other(Y, X), relation(X, Y, M)), [symbols(3)]) :-
     deeper(N, M).
 production(one_other, property(X, N), count(other(Y, X), relation(X, Y, M)) = 1,
-           [symbols(6), weight(2)]) :-
+           [symbols(3), weight(0.25)]) :-
     deeper(N, M).
 
 % Properties: quantifiers over all objects, X included
 
-production(some, property(X, N), exists(object(Y), relation(X, Y, M)),
-           [symbols(2), weight(0.5)]) :-
+production(some, property(X, N), exists(object(Y), relation(X, Y, M)), [symbols(2), weight(0.5)]) :-
     deeper(N, M).
 production(every, property(X, N), forall(object(Y), relation(X, Y, M)),
            [symbols(2), weight(0.5)]) :-
@@ -63,23 +59,23 @@ production(one, property(X, N), count(object(Y), relation(X, Y, M)) = 1,
 
 % Relations: comparisons
 
-production(same, relation(X, Y, _), value(Y, D) = value(X, D), [symbols(5), weight(2)]) :-
+production(same, relation(X, Y, _), value(Y, D) = value(X, D), [symbols(4)]) :-
     dimension(D),
     \+ ordered(D).
-production(level, relation(X, Y, _), value(Y, D) = value(X, D), [symbols(5), weight(2)]) :-
+production(level, relation(X, Y, _), value(Y, D) = value(X, D), [symbols(4)]) :-
     ordered(D).
-production(below, relation(X, Y, _), value(Y, D) < value(X, D), [symbols(5), weight(2)]) :-
+production(below, relation(X, Y, _), value(Y, D) < value(X, D), [symbols(4)]) :-
     ordered(D).
-production(above, relation(X, Y, _), value(Y, D) > value(X, D), [symbols(5), weight(2)]) :-
+production(above, relation(X, Y, _), value(Y, D) > value(X, D), [symbols(4)]) :-
     ordered(D).
-production(at_most, relation(X, Y, _), value(Y, D) =< value(X, D), [symbols(5), weight(2)]) :-
+production(at_most, relation(X, Y, _), value(Y, D) =< value(X, D), [symbols(4)]) :-
     ordered(D).
-production(at_least, relation(X, Y, _), value(Y, D) >= value(X, D), [symbols(5), weight(2)]) :-
+production(at_least, relation(X, Y, _), value(Y, D) >= value(X, D), [symbols(4)]) :-
     ordered(D).
 production(identical, relation(X, Y, _), forall(dimension(Q), value(Y, Q) = value(X, Q)),
-           [symbols(7), weight(2)]).
+           [symbols(6)]).
 production(overlapping, relation(X, Y, _), exists(dimension(Q), value(Y, Q) = value(X, Q)),
-           [symbols(7), weight(2)]).
+           [symbols(6)]).
 
 % Relations: compound and nested bodies
 
@@ -90,7 +86,7 @@ production(body_or, relation(X, Y, N), or(relation(X, Y, N), relation(X, Y, N)),
 production(body_implies, relation(X, Y, N), implies(relation(X, Y, N), relation(X, Y, N)),
            [weight(0.5)]).
 production(some_third, relation(X, Y, N), exists(other(Z, [X, Y]), relation(A, Z, M)),
-           [symbols(10), weight(16)]) :-
+           [symbols(4), weight(0.25)]) :-
     deeper(N, M),
     member(A, [X, Y]).
 

@@ -51,7 +51,7 @@ def test_a_small_boolean_domain_is_exact():
     assert result["concepts"]["concept"]["rules"][0]["probability"] == 1
 
 
-def test_weights_that_reward_length_do_not_trap_the_search(write):
+def test_weights_that_reward_length_do_not_trap_the_search(write, capsys):
     text = (PROLOG / "languages" / "boolean.pl").read_text()
     grammar = write(
         "long.pl", text.replace("not(rule(X)), [weight(0.5)]", "not(rule(X)), [weight(9)]")
@@ -59,6 +59,7 @@ def test_weights_that_reward_length_do_not_trap_the_search(write):
     rows = labelled(lambda x, others: x["color"] == "red", 10)
     predictions = learn(rows, language=grammar).to_json()["concepts"]["c"]["predictions"]
     assert [round(each) for each in predictions] == [row["label"] for row in rows]
+    assert "only the enumerated rules" in capsys.readouterr().err
 
 
 def test_ask_and_worlds_take_a_searched_model(cli, tmp_path):

@@ -11,6 +11,7 @@ from intension.concepts.curves.prediction import predict_curves
 from intension.concepts.curves.trials import alphabetical, sequences
 from intension.concepts.search.counts import SAMPLED_WORLDS, library_counts
 from intension.concepts.search.enumeration import enumerate_rules
+from intension.concepts.search.guided import UNSEARCHED, rewards_length
 from intension.files.concept_table import read_concepts
 from intension.files.dimensions import Dimensions
 from intension.files.grammar_file import language_path, read_grammar
@@ -19,6 +20,7 @@ from intension.files.table import TableSource
 from intension.logic.reader import located
 from intension.runtime.deadline import anytime
 from intension.runtime.paths import FilePath
+from intension.runtime.progress import note
 from intension.runtime.workers import Workers
 
 __all__ = ["curve"]
@@ -66,6 +68,8 @@ def curve(
             lessons = [(learner, each) for each in sequences(table)]
             library = enumerate_rules(grammar, universe_of(table, None, ordered, distinct))
         exact, counts = library.exact, None
+        if not exact and rewards_length(learner.log_weights(library.grammar)):
+            note(UNSEARCHED)
         if learner.likelihood.worlds == "sampled":
             sizes = {size for seen in table.concepts.values() for size in seen.sizes.tolist()}
             counts = library_counts(library, sizes)

@@ -26,7 +26,12 @@ from intension.concepts.search.probes import probe_worlds
 from intension.concepts.space import normalised
 from intension.runtime.deadline import Deadline
 
-__all__ = ["Budget", "Find", "Search"]
+__all__ = ["UNSEARCHED", "Budget", "Find", "Search", "rewards_length"]
+
+UNSEARCHED = (
+    "a production's weight times decay^symbols is above 1, which favours ever longer rules, "
+    "so only the enumerated rules are weighed"
+)
 
 #: Nats that one error costs in the most lenient and the harshest steps.
 _LENIENT, _HARSH = 0.3, 6.0
@@ -34,8 +39,8 @@ _LENIENT, _HARSH = 0.3, 6.0
 _MARGIN = 6.0
 #: How many neighbours are examined at a step, and how many of them join the frontier.
 _EXAMINED, _KEPT = 400, 30
-#: Limits on a run, and on the productions in a rule that it edits. Labels that follow no rule, or
-#: weights that reward length, would otherwise draw it on without end.
+#: Limits on a run, and on the productions in a rule that it edits. Labels that follow no rule would
+#: otherwise draw it on without end.
 _MOST_STEPS, _MOST_PRODUCTIONS = 100, 40
 #: Multiples of this, modulo 1, cover the unit interval evenly however few are taken.
 _GOLDEN = (5**0.5 - 1) / 2
@@ -85,7 +90,9 @@ class Search:
         self.scored = len(self.rules.log_weights)
         longest = library.rules.lengths == library.rules.lengths[-1]
         #: A rule too long for the library is taken to have at most this log weight.
-        self._edge = -np.inf if library.exact else float(self.rules.log_weights[longest].max())
+        self._edge = float(self.rules.log_weights[longest].max())
+        if library.exact or rewards_length(log_weights):
+            self._edge = -np.inf
         self._probed: dict[Derivation, Bits] = {}
 
     def explore(
@@ -206,6 +213,11 @@ class _Run:
         for place in wanted[_best_places(scores[wanted], _KEPT)].tolist():
             self.scores[neighbours.derive(place)] = scores[place]
         return improved
+
+
+def rewards_length(log_weights: NDArray[np.float64]) -> bool:
+    """Whether some production raises a rule's prior. A search would then only pad its rules."""
+    return bool(log_weights.max() > _ROUNDING)
 
 
 def _best_places(scores: NDArray[np.float64], count: int) -> NDArray[np.intp]:

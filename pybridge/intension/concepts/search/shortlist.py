@@ -13,12 +13,12 @@ from intension.concepts.evaluate import Evaluator
 from intension.concepts.language.grammar import DEFAULT_DECAY, Grammar
 from intension.concepts.likelihood import Likelihood
 from intension.concepts.search.enumeration import enumerate_rules
-from intension.concepts.search.guided import Budget, Search
+from intension.concepts.search.guided import UNSEARCHED, Budget, Search, rewards_length
 from intension.concepts.search.library import Derivation, Library
 from intension.concepts.search.misfit import Misfit, remembered_costs
 from intension.concepts.space import Space, normalised
 from intension.runtime.deadline import Deadline
-from intension.runtime.progress import Progress
+from intension.runtime.progress import Progress, note
 from intension.runtime.workers import Workers
 
 __all__ = ["Shortlist", "search_space", "shortlist"]
@@ -61,6 +61,8 @@ def search_space(
     rules = {mark: library.derivation(place) for place, mark in enumerate(marks)}
     agreement = None
     if not library.exact:
+        if rewards_length(log_weights):
+            note(UNSEARCHED)
         most = min(_MOST_RULES, max(_FEWEST_RULES, _ALL_RULES // len(data.concepts)))
         task = partial(
             shortlist,
