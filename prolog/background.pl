@@ -5,10 +5,9 @@
             add_clauses/3,
             run_directive/3,
             add_goal/5,
-            truths/3,
-            answers/3,
-            follows/4,
-            troubles/2
+            truths/4,
+            answers/4,
+              troubles/2
           ]).
 
 /** <module> Running background knowledge that is a Prolog program
@@ -183,12 +182,13 @@ refuse(Goal, Fault, _) :-
     ;   input_error("the sandbox cannot tell what ~q/~d calls", [Name, Arity])
     ).
 
-%!  truths(+Ids, +Keys, -Batch) is det.
+%!  truths(+Ids, +Theory, +Keys, -Batch) is det.
 %
-%   Each result is an integer whose bit I says whether goal I has an answer for that key.
+%   Each result is an integer whose bit I says whether goal I has an answer for that key, while the
+%   clauses of Theory are added to the background.
 
-truths(Ids, Keys, Batch) :-
-    batch(truth_bits(Ids, 1, 0), Keys, Batch).
+truths([Id|Ids], Theory, Keys, Batch) :-
+    assuming(Theory, Id, batch(truth_bits([Id|Ids], 1, 0), Keys, Batch)).
 
 truth_bits([], _, Bits, _, Bits).
 truth_bits([Id|Ids], Bit, Bits0, Key, Bits) :-
@@ -202,12 +202,12 @@ truth_bits([Id|Ids], Bit, Bits0, Key, Bits) :-
     Next is Bit << 1,
     truth_bits(Ids, Next, Bits1, Key, Bits).
 
-%!  answers(+Id, +Keys, -Batch) is det.
+%!  answers(+Id, +Theory, +Keys, -Batch) is det.
 %
 %   Each result lists the goal's outputs for that key, up to the first that is not ground.
 
-answers(Id, Keys, Batch) :-
-    batch(all_answers(Id), Keys, Batch).
+answers(Id, Theory, Keys, Batch) :-
+    assuming(Theory, Id, batch(all_answers(Id), Keys, Batch)).
 
 all_answers(Id, Key, Answers) :-
     goal(Id, Key, Outputs, Goal),
@@ -233,16 +233,13 @@ answer(Id, Goal, Outputs, Most, Count, Data) :-
 term_size(Term, Cells) :-
     '$term_size'(Term, _, Cells).
 
-%!  follows(+Id, +Clauses, +Keys, -Batch) is det.
-%
-%   As truths/3 for one goal, while Clauses are added to its module.
-
-follows(Id, ClauseData, Keys, Batch) :-
+assuming([], _, Goal) :-
+    !,
+    call(Goal).
+assuming(Theory, Id, Goal) :-
     goal(Id, _, _, Module:_),
     retractall(limit(Id, _)),
-    setup_call_cleanup(assume(ClauseData, Module, References),
-                       batch(truth_bits([Id], 1, 0), Keys, Batch),
-                       withdraw(References, Module)).
+    setup_call_cleanup(assume(Theory, Module, References), Goal, withdraw(References, Module)).
 
 assume([], _, []).
 assume([Data|Rest], Module, [Reference|References]) :-

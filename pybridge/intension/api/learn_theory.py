@@ -15,7 +15,6 @@ from intension.logic.clauses import as_goal
 from intension.logic.printer import format_term
 from intension.logic.reader import parse_term
 from intension.logic.terms import Struct, Term, is_ground
-from intension.modal.propose import propose_constraints
 from intension.runtime.deadline import anytime
 from intension.runtime.paths import FilePath
 from intension.runtime.progress import Progress
@@ -146,6 +145,8 @@ def _with_constraints(result: TheoryResult, effort: Effort) -> TheoryResult:
     problem, best = result.scorer.problem, result.best.clauses
     if problem.prover is not None:
         return result
+    from intension.modal.propose import propose_constraints
+
     clauses = (*best, *problem.background)
     proposed = propose_constraints(result.scorer.model(best), clauses, effort.deadline)
     return replace(result, constraints=proposed)

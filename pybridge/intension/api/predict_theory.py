@@ -1,8 +1,10 @@
 """`predict` for a saved theory: the posterior mass behind a fact, or behind each answer."""
 
+from collections import defaultdict
 from collections.abc import Collection
 
 from intension.api.predictions import Prediction, Predictions
+from intension.clauses.background import Background
 from intension.errors import InputError
 from intension.facts.joins import Database, consequences, matching
 from intension.facts.programs import check_datalog
@@ -32,6 +34,9 @@ def theory_predictions(theory: SavedTheory, query: Struct, top: int | None = Non
     clauses = {*theory.background, *(c for each in theory.hypotheses for c in each.clauses)}
     defined = {*theory.observed, *(clause.head.predicate for clause in clauses)}
     check_query(query, defined, theory.domain)
+    if theory.domain is None and (found := _proved(theory, query)) is not None:
+        ranked = sorted(found, key=lambda fact: -found[fact])[:top]
+        return Predictions([Prediction(fact, found[fact], ()) for fact in ranked])
     for clause in clauses:
         check_datalog(clause, defined)
     found = answer(query, theory.models)
@@ -44,6 +49,24 @@ def theory_predictions(theory: SavedTheory, query: Struct, top: int | None = Non
             for n, fact in enumerate(ranked)
         ]
     )
+
+
+def _proved(theory: SavedTheory, query: Struct) -> dict[Struct, float] | None:
+    """Answer from a theory with no finite domain, unless tables can list the answers."""
+    laws = [clause for each in theory.hypotheses for clause in each.clauses]
+    learned = {clause.head.predicate for clause in laws}
+    goals = [atom for law in laws for atom, _ in law.body if atom.predicate not in learned]
+    background = Background.of(theory.background, theory.directives, goals)
+    masses: defaultdict[Struct, float] = defaultdict(float)
+    for clauses, probability in theory.hypotheses:
+        if is_ground(query):
+            masses[query] += probability * background(clauses, [query])[0]
+        elif program := background.knowledge.program:
+            for fact in program.instances(clauses, query):
+                masses[fact] += probability
+        else:
+            return None
+    return {fact: min(mass, 1.0) for fact, mass in masses.items()}
 
 
 def check_query(

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from intension.api.result import Json, Result
+from intension.clauses.background import Background
 from intension.display.blocks import Bar, Block, Code, Grid, Heading, Text
 from intension.display.evaluation import accuracy_blocks, accuracy_json
 from intension.display.theory import clause_blocks, fact_lines, score_sentence
@@ -83,6 +84,7 @@ class TheoryResult(Result):
             self.constraints,
             None if problem.prover else problem.constants,
             problem.observed,
+            problem.prover.declarations if isinstance(problem.prover, Background) else (),
         )
 
     def save(self, path: FilePath) -> None:

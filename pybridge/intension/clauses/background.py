@@ -7,9 +7,10 @@ from functools import cached_property
 
 from intension.clauses.examples import Atoms
 from intension.clauses.knowledge import Knowledge
+from intension.clauses.program import Program, provided_by_prolog
 from intension.errors import InputError
 from intension.facts.joins import BUILT_IN, Database, variables_of
-from intension.facts.programs import check_datalog, evaluate
+from intension.facts.programs import check_datalog, evaluate, is_listed_fact
 from intension.facts.tables import Constants, Relation, no_rows, tabulate_facts
 from intension.logic.clauses import Clause
 from intension.logic.terms import Predicate, Struct, Term, struct, variables
@@ -38,42 +39,60 @@ class Background:
         ).tolist()
         return found
 
+    @staticmethod
+    def of(
+        clauses: Sequence[Clause], directives: Sequence[Term], goals: Sequence[Struct]
+    ) -> "Background":
+        ruled = {clause.head.predicate for clause in clauses if not is_listed_fact(clause)}
+        facts = [clause.head for clause in clauses if clause.head.predicate not in ruled]
+        return Background(
+            facts, [c for c in clauses if c.head.predicate in ruled], directives, goals
+        )
+
     def __reduce__(self) -> tuple[object, ...]:
         """Leave the tables and the Prolog module behind: a worker builds its own."""
         return Background, tuple(getattr(self, each.name) for each in fields(self))
 
+    @property
+    def declarations(self) -> tuple[Term, ...]:
+        """The directives under which Prolog gives the answers that this background does."""
+        return (
+            *(struct("table", struct("/", *p)) for p in sorted(self._split[1])),
+            *self.directives,
+        )
+
     @cached_property
     def knowledge(self) -> Knowledge:
-        constants = Constants()
-        tables = tabulate_facts(self.facts, constants)
-        ruled = {clause.head.predicate for clause in self.rules}
-        finite = self._finite(ruled, set(tables))
-        try:
-            laws = [clause for clause in self.rules if clause.head.predicate in finite]
-            tables = dict(evaluate(laws, Database(constants, len(constants), tables)).tables)
-        except InputError:  # They are too large, or not stratified. Prolog may still run them.
-            finite = set()
-        unknown = {goal.predicate for goal in self.goals} - ruled - tables.keys()
+        database, finite = self._split
+        ruled = {clause.head.predicate for clause in self.rules} - finite
+        unknown = {goal.predicate for goal in self.goals} - ruled - finite - database.tables.keys()
         library = self._from_prolog(unknown)
-        tables = {p: Relation(no_rows(p.arity)) for p in (unknown - library) | finite} | tables
-        if not (library or ruled - finite or not all(map(_is_flat, self.goals))):
+        empty = {p: Relation(no_rows(p.arity)) for p in sorted((unknown - library) | finite)}
+        tables, constants = {**empty, **database.tables}, database.constants
+        if not (library or ruled) and all(map(_is_flat, self.goals)):
             return Knowledge(tables, constants)
-        from intension.clauses.program import Program
-
         definitions = defaultdict(list)
         for clause in (*map(Clause, self.facts), *self.rules):
             definitions[clause.head.name].append(clause)
-        tabling = [struct("table", struct("/", *predicate)) for predicate in sorted(finite)]
-        directives = [*tabling, *self.directives]
-        program = Program(definitions, ruled - finite, directives, constants, self.trusted)
+        program = Program(definitions, ruled, self.declarations, constants, self.trusted)
         return Knowledge(tables, constants, program)
+
+    @cached_property
+    def _split(self) -> tuple[Database, set[Predicate]]:
+        """The tables, and which predicates with rules they hold."""
+        constants = Constants()
+        tables = tabulate_facts(self.facts, constants)
+        database = Database(constants, len(constants), tables)
+        finite = self._finite({clause.head.predicate for clause in self.rules}, set(tables))
+        try:
+            return evaluate([c for c in self.rules if c.head.predicate in finite], database), finite
+        except InputError:  # They are too large, or not stratified. Prolog may still run them.
+            return database, set()
 
     def _from_prolog(self, unknown: set[Predicate]) -> set[Predicate]:
         """Return which of the predicates that have no clauses here Prolog may answer for."""
         if not unknown or self.directives:
             return unknown
-        from intension.clauses.program import provided_by_prolog
-
         return provided_by_prolog(unknown)
 
     def _finite(self, ruled: set[Predicate], tabled: set[Predicate]) -> set[Predicate]:

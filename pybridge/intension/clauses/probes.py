@@ -73,7 +73,9 @@ def _patterns(
     given, negated = len(types), mode.literal.negated
     if len(mode.slots) < given or (negated and not given):
         return
-    symmetric = mode.predicate.name == "=" and len(mode.slots) == len(variables_of(mode.literal.atom)) == 2
+    symmetric = (
+        mode.predicate.name == "=" and len(mode.slots) == len(variables_of(mode.literal.atom)) == 2
+    )
     options = [
         [*(i for i, kind in enumerate(types) if kind == slot.type), *[None] * (not slot.input)]
         for slot in mode.slots

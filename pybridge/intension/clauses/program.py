@@ -19,6 +19,7 @@ from intension.logic.terms import (
     Term,
     conjunction,
     struct,
+    substitute,
     subterms,
     variables,
 )
@@ -71,9 +72,8 @@ class Program:
 
     def truths(self, goals: Sequence[Struct], keys: Sequence[Key]) -> list[int]:
         """Return for each key an integer whose bit i says whether goal i has an answer."""
-        return self._batches(
-            "truths", [[self._id(g, len(keys[0]), g.name != "\\+") for g in goals]], keys
-        )
+        numbers = [self._id(goal, len(keys[0]), outputs=goal.name != "\\+") for goal in goals]
+        return self._batches("truths", numbers, keys)
 
     def answers(self, goal: Struct, keys: Sequence[Key]) -> list[list[Key]]:
         """Return for each key the values of the goal's other variables."""
@@ -81,7 +81,7 @@ class Program:
             return []
         known = self._answers.setdefault((goal, len(keys[0])), {})
         if unseen := sorted(set(keys).difference(known)):
-            found = self._batches("answers", [self._id(goal, len(keys[0]))], unseen)
+            found = self._batches("answers", self._id(goal, len(keys[0])), unseen)
             for key, answers in zip(unseen, found, strict=True):
                 known[key] = [tuple(map(self._code, answer)) for answer in answers]
         return [known[key] for key in keys]
@@ -102,34 +102,44 @@ class Program:
         goal = as_goal(conjunction(literal.to_term() for literal in (match, *body)))
         return self._holds(goal, [], rows)
 
-    def follows(self, clauses: Sequence[Clause], predicate: Predicate, rows: Rows) -> Mask:
-        """Return which rows a theory derives.
+    def follows(self, theory: Sequence[Clause], predicate: Predicate, rows: Rows) -> Mask:
+        """Return which rows, as arguments of a predicate, a theory derives."""
+        self._prepare(theory, [self._constants.terms[code] for code in set(rows.flat)])
+        return self._holds(Struct(predicate.name, tuple(numbered(predicate.arity))), theory, rows)
 
-        Its predicates are tabled, so that cycles end, unless the rows hold compound terms: a
-        table of ever larger terms would fill the memory well within the limit of inferences.
-        """
-        terms = self._constants.terms
-        atomic = not any(isinstance(terms[code], Struct | ListTerm) for code in set(rows.flat))
-        for head in {clause.head.predicate for clause in clauses} - self._declared:
-            self._declared.add(head)
-            for declaration in ("dynamic", "table")[: 1 + atomic]:
-                self._run(struct(declaration, struct("/", *head)))
-        for clause in clauses:
-            for literal in clause.body:
-                self._id(literal.to_term(), 0)
-        goal = Struct(predicate.name, tuple(numbered(predicate.arity)))
-        return self._holds(goal, clauses, rows)
+    def instances(self, theory: Sequence[Clause], query: Struct) -> list[Struct]:
+        """Return the ground instances of a query that a theory derives."""
+        self._prepare(theory, query.args)
+        names = variables(query)
+        goal = as_goal(substitute(query, dict(zip(names, numbered(len(names)), strict=True))))
+        [answers] = self._batches("answers", self._id(goal, 0), [()], theory)
+        values = (zip(names, map(prolog.decode, answer), strict=True) for answer in answers)
+        return [as_goal(substitute(query, dict(each))) for each in values]
 
     def troubles(self) -> list[tuple[Predicate, str]]:
         """Return the predicates that have looped or thrown, and how."""
         found = prolog.call("background", "troubles", self._module)
         return [(Predicate(*predicate), cause) for predicate, cause in found]
 
-    def _holds(self, goal: Struct, clauses: Sequence[Clause], rows: Rows) -> Mask:
+    def _prepare(self, theory: Sequence[Clause], args: Sequence[Term]) -> None:
+        """Declare a theory's predicates, and check and load what its clauses call.
+
+        They are tabled, so that cycles end, unless the arguments include compound terms: a table
+        of ever larger terms would fill the memory well within the limit of inferences.
+        """
+        atomic = not any(isinstance(arg, Struct | ListTerm) for arg in args)
+        for head in {clause.head.predicate for clause in theory} - self._declared:
+            self._declared.add(head)
+            for declaration in ("dynamic", "table")[: 1 + atomic]:
+                self._run(struct(declaration, struct("/", *head)))
+        for clause in theory:
+            for literal in clause.body:
+                self._id(literal.to_term(), 0)
+
+    def _holds(self, goal: Struct, theory: Sequence[Clause], rows: Rows) -> Mask:
         number = self._id(goal, rows.shape[1], outputs=False)
-        assumed = [prolog.encode(clause.to_term()) for clause in clauses]
         keys = list(map(tuple, rows.tolist()))
-        return np.array(self._batches("follows", [number, assumed], keys), dtype=np.bool_)
+        return np.array(self._batches("truths", [number], keys, theory), dtype=np.bool_)
 
     def _id(self, goal: Struct, known: int, outputs: bool = True) -> int:
         if (goal, known) not in self._goals:
@@ -164,14 +174,17 @@ class Program:
                     prolog.call("background", "add_clauses", self._module, encoded)
                     pending += [literal.atom for clause in clauses for literal in clause.body]
 
-    def _batches(self, task: str, inputs: Sequence[object], keys: Sequence[Key]) -> list[Any]:
+    def _batches(
+        self, task: str, goals: int | list[int], keys: Sequence[Key], theory: Sequence[Clause] = ()
+    ) -> list[Any]:
+        assumed = [prolog.encode(clause.to_term()) for clause in theory]
         results: list[Any] = []
         while len(results) < len(keys):
             if results and self.deadline.expired:
                 raise OutOfTime
             part = keys[len(results) : len(results) + 1000]
             encoded = [[self._encode(code) for code in key] for key in part]
-            inferences, overruns, found = prolog.call("background", task, *inputs, encoded)
+            inferences, overruns, found = prolog.call("background", task, goals, assumed, encoded)
             self.work += 0.2 + 0.02 * len(found) + inferences / _INFERENCES_PER_UNIT_OF_WORK
             self.overruns += overruns
             results += found

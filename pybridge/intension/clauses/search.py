@@ -15,13 +15,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from intension.clauses.bitsets import count, pack, unpack
-from intension.clauses.choice import EPSILON
+from intension.clauses.covering.choice import EPSILON
+from intension.clauses.covering.frontier import Focus, Level
+from intension.clauses.covering.pool import FORBIDDEN, Pool
+from intension.clauses.covering.tree import Children, Tree
 from intension.clauses.examples import Atoms, Costs, Examples, Goals
-from intension.clauses.frontier import Focus, Level
 from intension.clauses.language import Mode
-from intension.clauses.pool import FORBIDDEN, Pool
 from intension.clauses.refine import Refiner
-from intension.clauses.tree import Children, Tree
 from intension.facts.tables import Mask, Rows
 from intension.logic.clauses import Clause
 from intension.logic.terms import Predicate

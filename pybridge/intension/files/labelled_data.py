@@ -15,6 +15,7 @@ from intension.files.aleph import read_aleph, read_aleph_examples
 from intension.files.attributes import read_attributes
 from intension.files.popper import read_popper
 from intension.files.prolog_source import Source, read_source
+from intension.files.saved import is_prolog_path
 from intension.files.table import Table, TableSource, read_table
 from intension.files.task import Task, background_of, check_labels, read_labelled
 from intension.logic.clauses import Clause, as_goal
@@ -40,7 +41,6 @@ __all__ = [
 
 # Past this many possible facts, theories are judged on the examples and never listed in full.
 _MOST_TUPLES = 1_000_000
-_PROLOG_SUFFIXES = (".pl", ".pro", ".prolog")
 
 
 class Options(NamedTuple):
@@ -80,7 +80,7 @@ def outgrows_tables(background: Sequence[Sentence], examples: Sequence[Struct]) 
 
 def directives_of(path: Path | None) -> Source:
     """Return the directives of a Prolog file, which the reader of plain facts leaves out."""
-    source = read_source(path) if path and path.suffix.lower() in _PROLOG_SUFFIXES else []
+    source = read_source(path) if path and is_prolog_path(path) else []
     return [each for each in source if isinstance(each, Sentence) and each.directive is not None]
 
 
@@ -148,7 +148,7 @@ def read_held_out(source: FilePath | TableSource, problem: Problem, target: str 
     path = Path(source) if isinstance(source, str | PathLike) else None
     if path and path.suffix in (".b", ".f", ".n"):
         found = HeldOut(*read_aleph_examples(path))
-    elif path and (path.is_dir() or path.suffix.lower() in _PROLOG_SUFFIXES):
+    elif path and (path.is_dir() or is_prolog_path(path)):
         positives, negatives, rest = read_labelled(path / "exs.pl" if path.is_dir() else path)
         if (path / "bk.pl").is_file():
             rest += read_source(path / "bk.pl")

@@ -15,7 +15,14 @@ from intension.logic.reader import Sentence, located
 from intension.logic.terms import Struct, Term, is_ground
 from intension.runtime.progress import note
 
-__all__ = ["Task", "background_of", "check_labels", "ground_fact", "read_labelled"]
+__all__ = [
+    "Task",
+    "background_of",
+    "check_labels",
+    "ground_fact",
+    "is_declaration",
+    "read_labelled",
+]
 
 _NO_EFFECT = ("discontiguous", "style_check", "dynamic", "multifile", "op", "module")
 
@@ -103,17 +110,24 @@ def _clause(sentence: Sentence) -> Clause:
     return Clause(Struct("-", (clause.head,)), clause.body) if clause.exception else clause
 
 
+def is_declaration(goal: Term) -> bool:
+    """Return whether a directive only loads one of Prolog's libraries, or tables predicates."""
+    match goal:
+        case Struct("use_module", (Struct("library", (str(name),)),)):
+            return name.isidentifier()
+        case Struct("table", (indicators,)):
+            return _is_plain_list(indicators)
+    return False
+
+
 def _kept(goal: Term, sentence: Sentence, trusted: bool) -> Sequence[Term]:
     match goal:
         case Struct(name) if name in _NO_EFFECT:
             return []
-        case Struct("use_module" | "ensure_loaded", (Struct("library", (str(name),)), *_)) if (
-            name.isidentifier()
-        ):
-            return [Struct("use_module", (Struct("library", (name,)),))]
-        case Struct("table", (indicators,)) if _is_plain_list(indicators):
-            return [goal]
-    if trusted:
+        case Struct("use_module" | "ensure_loaded", (library, *_)):
+            if is_declaration(loading := Struct("use_module", (library,))):
+                return [loading]
+    if trusted or is_declaration(goal):
         return [goal]
     shown = format_term(goal)
     note(f"{sentence.path}:{sentence.line}: `:- {shown}` is not run without --trust")

@@ -9,6 +9,7 @@ from intension.facts.joins import BUILT_IN, Database
 from intension.facts.programs import evaluate, is_listed_fact
 from intension.facts.tables import Constants
 from intension.files.saved import PrologFile, Section, read_prolog, write_model
+from intension.files.task import is_declaration
 from intension.logic import prolog
 from intension.logic.clauses import Clause, Hypothesis
 from intension.logic.reader import Sentence
@@ -16,9 +17,9 @@ from intension.logic.terms import ListTerm, Predicate, Struct, Term, Var, is_gro
 from intension.runtime.paths import FilePath
 from intension.theories.forms import DOMAIN, canonical, guarded, unguarded
 
-__all__ = ["SavedTheory", "load_theory", "save_theory"]
+__all__ = ["CONSTRAINTS", "SavedTheory", "constants_of", "load_theory", "save_theory"]
 
-_CONSTRAINTS = (Predicate("impossible", 0), Predicate("varies", 1))
+CONSTRAINTS = (Predicate("impossible", 0), Predicate("varies", 1))
 _ALTERNATIVE = "intension_alternative"
 _BACKGROUND = "intension_background"
 _OBSERVED = "intension_observed"
@@ -37,6 +38,8 @@ class SavedTheory:
     constraints: tuple[Clause, ...] = ()
     domain: tuple[Term, ...] | None = ()
     observed: tuple[Predicate, ...] = ()
+    #: What a background that is a program needs: its libraries and tabled predicates.
+    directives: tuple[Term, ...] = ()
 
     @cached_property
     def models(self) -> list[tuple[Database, float]]:
@@ -93,8 +96,8 @@ def load_theory(source: FilePath | PrologFile) -> SavedTheory:
                 alternatives.append(sentence)
             case _ if sentence.directive is None:
                 clauses.append(unguarded(sentence.clause()))
-    constraints = [c for c in clauses if c.head.predicate in _CONSTRAINTS]
-    program = [c for c in clauses if c.head.predicate not in _CONSTRAINTS]
+    constraints = [c for c in clauses if c.head.predicate in CONSTRAINTS]
+    program = [c for c in clauses if c.head.predicate not in CONSTRAINTS]
     in_background = set(listed[_BACKGROUND])
     best = tuple(c for c in program if c.head.predicate not in in_background)
     finite = bool(objects) or file.kind is None
@@ -102,9 +105,16 @@ def load_theory(source: FilePath | PrologFile) -> SavedTheory:
         hypotheses=_posterior(best, alternatives),
         background=tuple(c for c in program if c.head.predicate in in_background),
         constraints=tuple(constraints),
-        domain=tuple(dict.fromkeys([*objects, *_constants(program)])) if finite else None,
+        domain=tuple(dict.fromkeys([*objects, *constants_of(program)])) if finite else None,
+        directives=() if finite else _background_declarations(file, in_background),
         observed=tuple(listed[_OBSERVED] or dict.fromkeys(c.head.predicate for c in best)),
     )
+
+
+def _background_declarations(file: PrologFile, background: set[Predicate]) -> tuple[Term, ...]:
+    tablings = {struct("table", _indicator(predicate)) for predicate in background}
+    goals = (goal for each in file.sentences if isinstance(goal := each.directive, Struct))
+    return tuple(g for g in goals if g in tablings or (g.name != "table" and is_declaration(g)))
 
 
 def _declarations(program: Sequence[Clause], theory: SavedTheory) -> list[Term]:
@@ -119,6 +129,7 @@ def _declarations(program: Sequence[Clause], theory: SavedTheory) -> list[Term]:
     scattered = [*heads, *([Predicate("-", 1)] if any(c.exception for c in program) else [])]
     background = dict.fromkeys(c.head.predicate for c in theory.background)
     goals = [
+        *(goal for goal in theory.directives if is_declaration(goal)),
         *(struct("redefine_system_predicate", _general(*predicate)) for predicate in reserved),
         *(struct("table", _indicator(predicate)) for predicate in tabled),
         *(struct("dynamic", _indicator(predicate)) for predicate in empty),
@@ -150,7 +161,7 @@ def _predicate(term: Term, sentence: Sentence) -> Predicate:
     raise sentence.error("expected a list of predicates such as `[parent/2]`")
 
 
-def _constants(clauses: Iterable[Clause]) -> Iterator[Term]:
+def constants_of(clauses: Iterable[Clause]) -> Iterator[Term]:
     for head, body, _ in clauses:
         for atom in (head, *(atom for atom, _ in body if atom.predicate not in BUILT_IN)):
             yield from filter(is_ground, atom.args)

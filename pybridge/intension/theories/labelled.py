@@ -12,8 +12,8 @@ from intension.clauses.background import Background
 from intension.clauses.examples import Atoms, Costs, Examples
 from intension.clauses.knowledge import Knowledge
 from intension.clauses.language import Language
-from intension.clauses.learner import Learner
-from intension.clauses.record import Record, Solution
+from intension.clauses.learning.learner import Learner
+from intension.clauses.learning.record import Record, Solution
 from intension.logic.terms import Struct, Term
 from intension.runtime.progress import note
 from intension.theories.language import language_for

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from intension.clauses.bitsets import Words, count
-from intension.clauses.choice import EPSILON, Market, improve, optimise
+from intension.clauses.covering.choice import EPSILON, Market, improve, optimise
+from intension.clauses.covering.tree import Children, Tree
 from intension.clauses.examples import Costs
-from intension.clauses.tree import Children, Tree
 from intension.facts.tables import Mask, Positions
 from intension.logic.clauses import Clause
 

@@ -11,19 +11,18 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, count
-
 from typing import NamedTuple
 
 import numpy as np
 
-from intension.clauses.calls import CallGraph, as_atoms
-from intension.clauses.choice import EPSILON
-from intension.clauses.descents import Descent, Descents, Goal, term_size
+from intension.clauses.covering.choice import EPSILON
+from intension.clauses.covering.pool import FORBIDDEN
 from intension.clauses.examples import Costs, Goals
-from intension.clauses.guards import Base, Guards
 from intension.clauses.language import Mode
-from intension.clauses.pool import FORBIDDEN
-from intension.clauses.record import Record
+from intension.clauses.learning.record import Record
+from intension.clauses.learning.recursion.calls import CallGraph, as_atoms
+from intension.clauses.learning.recursion.descents import Descent, Descents, Goal, term_size
+from intension.clauses.learning.recursion.guards import Base, Guards
 from intension.clauses.refine import Refiner
 from intension.clauses.search import Search
 from intension.facts.tables import Positions

@@ -11,10 +11,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from intension.clauses.bitsets import WORD, pack
-from intension.clauses.choice import EPSILON, Market, improve
+from intension.clauses.covering.choice import EPSILON, Market, improve
+from intension.clauses.covering.pool import FORBIDDEN
 from intension.clauses.examples import Costs
-from intension.clauses.pool import FORBIDDEN
-from intension.clauses.record import Record
+from intension.clauses.learning.record import Record
 from intension.clauses.refine import Refiner
 from intension.clauses.search import Search
 from intension.facts.tables import Mask

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from intension.clauses.choice import EPSILON
+from intension.clauses.covering.choice import EPSILON
+from intension.clauses.covering.pool import FORBIDDEN
 from intension.clauses.examples import Costs, Examples
 from intension.clauses.knowledge import Knowledge
 from intension.clauses.language import Language
-from intension.clauses.pool import FORBIDDEN
 from intension.errors import LimitError
 from intension.facts.programs import is_listed_fact
 from intension.facts.tables import Mask

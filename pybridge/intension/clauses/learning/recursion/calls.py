@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from intension.clauses.descents import Descent, Goal, bindings_of
 from intension.clauses.examples import Atoms
 from intension.clauses.knowledge import Key, Knowledge
+from intension.clauses.learning.recursion.descents import Descent, Goal, bindings_of
 
 __all__ = ["CallGraph", "Edge", "as_atoms"]
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from intension.clauses.bitsets import Words, count
-from intension.clauses.tree import Children
+from intension.clauses.covering.tree import Children
 from intension.facts.tables import Positions
 
 __all__ = ["Focus", "Level"]

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from typing import Protocol
 
-from intension.clauses.flat import FlatSearch
+from intension.clauses.covering.pool import FORBIDDEN
 from intension.clauses.knowledge import OutOfTime
-from intension.clauses.pool import FORBIDDEN
-from intension.clauses.record import Record, Solution
+from intension.clauses.learning.flat import FlatSearch
+from intension.clauses.learning.record import Record, Solution
 from intension.clauses.refine import Refiner
 from intension.runtime.deadline import Deadline
 
@@ -57,7 +57,7 @@ class Learner:
             record.knowledge.program.deadline = deadline
         try:
             if language.calls:
-                from intension.clauses.recursion import RecursiveSearch
+                from intension.clauses.learning.recursion.search import RecursiveSearch
 
                 self._add(RecursiveSearch(self._refiner, record))
             best, found_at = record.best, 0.0
@@ -91,7 +91,7 @@ class Learner:
         return True
 
     def _invent(self) -> None:
-        from intension.clauses.invention import InventiveSearch
+        from intension.clauses.learning.invention import InventiveSearch
 
         self._inspiration = self._record.best
         if self._inventor is None:

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, count, islice
 
-from intension.clauses.flat import FlatSearch
+from intension.clauses.covering.pool import FORBIDDEN
 from intension.clauses.knowledge import Knowledge, numbered
 from intension.clauses.language import Language, Mode, plain_mode
-from intension.clauses.pool import FORBIDDEN
-from intension.clauses.record import Record
+from intension.clauses.learning.flat import FlatSearch
+from intension.clauses.learning.record import Record
 from intension.clauses.refine import Refiner
 from intension.facts.programs import evaluate, is_listed_fact
 from intension.logic.clauses import Clause, Literal

@@ -1,0 +1,1 @@
+"""The parts of the clause search: its tree, open clauses, pool, and choice from the pool."""

@@ -1,0 +1,1 @@
+"""Whole theories of labelled examples: flat, recursive, or with invented predicates."""

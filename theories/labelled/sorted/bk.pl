@@ -1,0 +1,4 @@
+head([Head|_], Head).
+tail([_|Tail], Tail).
+empty([]).
+at_most(Low, High) :- Low =< High.

@@ -1,0 +1,11 @@
+pos(sorted([4])).
+pos(sorted([2,7])).
+pos(sorted([1,3,3,8])).
+pos(sorted([5,6,9])).
+pos(sorted([0,2,4,5,7,9])).
+neg(sorted([7,2])).
+neg(sorted([1,5,3])).
+neg(sorted([6,2,4])).
+neg(sorted([1,4,2,8])).
+neg(sorted([2,3,5,9,7])).
+neg(sorted([3,4,1,5,6,8])).
