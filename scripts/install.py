@@ -39,6 +39,9 @@ def install_project(prefix):
     # A cached janus wheel would point at the SWI-Prolog of the folder it was first built for.
     pip_install(python, "--no-cache-dir", "janus-swi>=1.5,<1.6", env=env)
     pip_install(python, "--editable", f"{ROOT}[dev]", env=env)
+    # Where Python may not write bytecode itself, every command would compile its modules anew.
+    sources = [next(prefix.glob("lib/python3.??")), ROOT / "pybridge"]
+    subprocess.run([python, "-m", "compileall", "-qq", "-j0", "-x", "site-packages", *sources])
 
 
 def install(prefix):
