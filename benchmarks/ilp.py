@@ -66,7 +66,9 @@ def popper(options):
         row.append("yes" if run.json["proved_best"] else "")
         running = options.popper and partial(run_popper, options.popper, task, noisy)
         if peer := options.kept.get(f"popper {task.name}", running):
-            theirs = options.kept.get(f"checked {task.name}", partial(check, peer["clauses"], *files))
+            theirs = options.kept.get(
+                f"checked {task.name}", partial(check, peer["clauses"], *files)
+            )
             speedup = peer["ends"] / run.cpu_seconds
             speedups[peer["ends"] >= SLOW_SECONDS].append(speedup)
             ends = f"{peer['ends']:.1f}" + ("" if peer["finished"] else " (limit)")
@@ -109,7 +111,9 @@ def accuracy(options):
         results = [_fold(options, task, n, *split) for n, split in enumerate(splits(task, folds))]
         total = len(examples_of(task))
         errors = zip(*results, strict=True)
-        rows.append([task.stem, folds, *("" if None in e else f"{1 - sum(e) / total:.3f}" for e in errors)])
+        rows.append(
+            [task.stem, folds, *("" if None in e else f"{1 - sum(e) / total:.3f}" for e in errors)]
+        )
     print_table(["Task", "Folds", "Default prior", "Size prior", "Popper", "Aleph"], rows)
 
 
@@ -149,7 +153,9 @@ def _verdict(ours, theirs, noisy):
     def cost(result):
         return result["size"] + result["errors"] if noisy else (result["errors"], result["size"])
 
-    return "better" if cost(ours) < cost(theirs) else "WORSE" if cost(ours) > cost(theirs) else "equal"
+    return (
+        "better" if cost(ours) < cost(theirs) else "WORSE" if cost(ours) > cost(theirs) else "equal"
+    )
 
 
 if __name__ == "__main__":

@@ -84,7 +84,10 @@ def run_aleph(source, stem, seconds=240):
         with Watched(words, seconds, cwd=stem.parent, stdin=subprocess.DEVNULL) as aleph:
             deque(aleph.lines(), maxlen=0)
         clauses = re.split(r"(?<=\.)\n", rules.read_text()) if rules.exists() else []
-    return {"clauses": [" ".join(each.split()) for each in clauses if each.strip()], "ends": aleph.used}
+    return {
+        "clauses": [" ".join(each.split()) for each in clauses if each.strip()],
+        "ends": aleph.used,
+    }
 
 
 def check(clauses, background, examples):

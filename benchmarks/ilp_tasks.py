@@ -65,7 +65,9 @@ def splits(task, count):
             folds = {row["example"]: int(row["fold"]) for row in csv.DictReader(rows)}
     else:
         shuffled = random.Random(0).sample(examples, len(examples))
-        folds = {fact: place for place, (_, fact) in enumerate(sorted(shuffled, key=lambda e: e[0]))}
+        folds = {
+            fact: place for place, (_, fact) in enumerate(sorted(shuffled, key=lambda e: e[0]))
+        }
     for fold in range(count):
         yield tuple(
             [example for example in examples if (folds[example[1]] % count == fold) == held_out]
