@@ -112,25 +112,30 @@ def _load_kernels(task: _Task) -> Deadline:
 def _search(base: _Task, effort: Effort, improved: Callable[[Sample], None]) -> list[Sample]:
     """Return each chain's best, once they agree or rounds, patience or time run out."""
     usual = _USUAL if base.data.listed < _MANY_CELLS else _USUAL_IF_MANY
+    rank, timed = base.fixed.rank, base.deadline.timeout is not None
     bests: dict[int, Sample] = {}
+    latest: dict[int, Sample] = {}
     record, rounds, last_round = -np.inf, 0, usual
     with Progress("searching") as progress:
         while rounds < last_round:
             rounds += 1
             tasks = [
-                base._replace(seed=(effort.seed, chain, rounds), best=bests.get(chain))
+                base._replace(seed=(effort.seed, chain, rounds), best=latest.get(chain))
                 for chain in range(effort.chains or usual)
             ]
-            for chain, best in enumerate(effort.workers.map(_search_round, tasks)):
-                if best is None:
+            for chain, found in enumerate(effort.workers.map(_search_round, tasks)):
+                if found is None:
                     continue
-                bests[chain] = best
-                if base.fixed.rank(best) > record + _SAME_SCORE:
-                    record = base.fixed.rank(best)
-                    improved(best)
-                    if base.deadline.timeout is not None:
-                        last_round = rounds + _PATIENCE
-                progress.advance(status=f"log score {max(b.log_score for b in bests.values()):.1f}")
+                bests[chain] = max(bests.get(chain, found), found, key=rank)
+                if rank(found) > record + _SAME_SCORE:
+                    record, last_round = rank(found), rounds + _PATIENCE if timed else usual
+                    improved(found)
+                # A chain that has stalled behind the leader does better to start again.
+                stalled = chain in latest and rank(found) < rank(latest[chain]) + _SAME_SCORE
+                latest[chain] = found
+                if timed and stalled and rank(found) < record - _SAME_SCORE:
+                    del latest[chain]
+                progress.advance(status=f"log score {max(bests.values(), key=rank).log_score:.1f}")
             if base.deadline.expired or _compare(base.data, [*bests.values()], base.fixed).agree:
                 break
     return list(bests.values())
@@ -138,7 +143,8 @@ def _search(base: _Task, effort: Effort, improved: Callable[[Sample], None]) -> 
 
 def _search_round(task: _Task) -> Sample | None:
     """Return a chain's best after one more round. Out of time, only the first chain starts."""
-    if task.deadline.expired and (task.best or task.seed[1] > 0):
+    _, chain, number = task.seed
+    if task.deadline.expired and (chain, number) != (0, 1):
         return task.best
     state = task.state()
     if task.best is None:

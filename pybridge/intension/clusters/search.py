@@ -133,10 +133,17 @@ def _merge(state: State, kind: int) -> None:
     state.move_to_best(state.members(kind, state.rng.choice(state.clusters(kind))), new=False)
 
 
+def _recut(state: State, kind: int) -> None:
+    """Draw the border between a cluster and its nearest neighbour afresh."""
+    members = state.members(kind, state.rng.choice(state.clusters(kind)))
+    state.move_to_best(members, new=False)
+    _split_cluster(state, kind, int(state.seats[members[0]]))
+
+
 def _dissolve(state: State, kind: int) -> None:
     members = state.members(kind, state.rng.choice(state.clusters(kind)))
     state.move(members, NOWHERE)
     state.gibbs(state.rng.permutation(members), new=False)
 
 
-_CHANGES = (_split, _split, _merge, _dissolve)
+_CHANGES = (_split, _split, _recut, _recut, _merge, _dissolve)
