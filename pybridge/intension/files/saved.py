@@ -14,7 +14,15 @@ from intension.logic.terms import Struct, Term, struct
 from intension.runtime.disk import write_atomically
 from intension.runtime.paths import FilePath
 
-__all__ = ["FORMAT_VERSION", "PrologFile", "Section", "is_prolog_path", "model_text", "read_prolog", "write_model"]
+__all__ = [
+    "FORMAT_VERSION",
+    "PrologFile",
+    "Section",
+    "is_prolog_path",
+    "model_text",
+    "read_prolog",
+    "write_model",
+]
 
 FORMAT_VERSION = 1
 
