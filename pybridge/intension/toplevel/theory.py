@@ -8,7 +8,7 @@ from intension.api.predict_theory import theory_predictions
 from intension.display.blocks import format_probability
 from intension.display.proofs import failure_lines, proof_lines
 from intension.facts.joins import Database, fits
-from intension.facts.programs import is_listed_fact
+from intension.facts.programs import check_datalog, is_listed_fact
 from intension.facts.proofs import Explainer
 from intension.files.theory_model import CONSTRAINTS, SavedTheory, constants_of, save_theory
 from intension.logic.clauses import Clause, Hypothesis
@@ -32,6 +32,8 @@ class TheorySubject(Subject):
 
     @property
     def predicates(self) -> frozenset[Predicate]:
+        if self._theory.domain is None:
+            return frozenset({*self._theory.observed, *(c.head.predicate for c in self._program)})
         return self._beliefs.predicates
 
     def beliefs(self) -> Beliefs:
@@ -61,10 +63,15 @@ class TheorySubject(Subject):
         return [(answer.fact, answer.probability) for answer in answers]
 
     def solutions(self, goal: Struct) -> Iterable[Struct]:
+        if self._theory.domain is None:  # There is no table to list: the sandbox runs the goal.
+            answers = theory_predictions(self._best, goal).answers
+            return [answer.fact for answer in answers if answer.probability]
         rows = self._model.table(goal.predicate).rows
         return self._model.constants.facts(goal.name, rows[fits(goal, rows, self._model)])
 
     def explain(self, fact: Struct) -> Iterable[str]:
+        for clause in self._program:
+            check_datalog(clause, self.predicates)
         explainer = Explainer(self._program, self._model)
         if self._model.holds(fact):
             return proof_lines(fact, explainer.proof(fact))
