@@ -44,7 +44,7 @@ FEATURES = {"has(entity,feature)": (["cat fur", "owl wings"], ["owl fur"])}
         ("subject,object,predicate\na,b,likes\nb,a,sees\n", TRIPLES),
         ("head,relation,tail,value\na,likes,b,yes\nb,sees,a,yes\na,sees,a,no\n", TRIPLES),
         ("animal,fur,wings\ncat,1,0\nowl,NA,1\n", FEATURES),
-        (";fur;wings\ncat;Yes;No\nowl;;TRUE\n", FEATURES),
+        (";fur;wings\ncat;1,00;No\nowl;;TRUE\n", FEATURES),
         (
             "person,film\nann,up\nbob,up\nbob,jaws\n",
             {"g(person,film)": (["ann up", "bob jaws", "bob up"], [])},
@@ -131,6 +131,9 @@ def test_data_frames():
         ("t.csv", "1,0,1,1,0\n0,0,1,1,0\n", None, "needs a first row"),
         ("t.csv", "source,target,weight\na,b,3\n", 2, "neither true nor false"),
         ("t.csv", "a,b\nc,\nd,e\n", 2, "needs a name in each"),
+        ("t.csv", "cat,1,0\nowl,0,1\n", None, "needs a first row"),
+        ("t.csv", "source,target,year\na,b,1999\n", None, "columns besides its two ends"),
+        ("t.csv", "head,relation,tail,remark\na,r,b,odd\n", 2, "expected 3 columns"),
         ("t.csv", "a\nb\n", 1, "expected 2 columns"),
         ("t.csv", "source,target\n", None, "no rows"),
         ("f.pl", "r(a,b).\nr(X,Y) :- r(Y,X).", 2, "this is a rule"),

@@ -72,7 +72,7 @@ class Dataset:
 
     def positions(self, relation: Relation, cells: Integers) -> Integers:
         """Return cells of a relation as positions in an array over all entities."""
-        return cells + np.array([self.spans[kind].start for kind in relation.types])
+        return cells + np.array([self.spans[kind].start for kind in relation.types], np.int64)
 
     def link_rate(self, relation: Relation) -> float:
         """Return the share of a relation's observed cells that are true."""

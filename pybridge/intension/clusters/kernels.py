@@ -14,7 +14,8 @@ Every move of the sampler and the search is made of calls to `reseat`, which kee
 """
 
 import math
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,14 +31,17 @@ ANYWHERE = -2  # As a target: draw the seat.
 _BLOCK, _STEP, _TRUE, _FALSE, _HALVES = range(5)  # The columns of a profile.
 _OFFSET, _CLOSED, _WEIGHT, _ARITY, _AXES = range(5)  # The columns of `Layout.shapes`.
 
+# An unsigned index needs no test for wrapping round; a literal argument compiles its callee again.
+_index = cast(Callable[[int], int], np.uint64)
+_variable = cast(Callable[[int], int], np.int64)
+
 
 class Layout(NamedTuple):
     """The data, as the kernel reads them."""
 
     kinds: Integers  # The type of each entity.
     slots: Integers  # How many slots each type has, slot 0 included.
-    shapes: Integers  # A relation a row: first block, closed, weight in halves, arity, then each
-    # axis's type and stride.
+    shapes: Integers  # By relation: first block, closed, halves, arity, (type, stride) by axis.
     starts: Integers  # The cells of entity `e` are `cells[starts[e]:starts[e + 1]]`.
     cells: NDArray[np.int32]  # Relation, change to true count, change to false count, entities.
 
@@ -75,7 +79,7 @@ class Draw(NamedTuple):
 def _log_rising(table: Floats, base: float, start: int, stop: int) -> float:
     """Return log Γ(base + stop) − log Γ(base + start)."""
     if start < len(table) and stop < len(table):
-        return table[np.uint64(stop)] - table[np.uint64(start)]  # type: ignore[no-any-return]
+        return float(table[_index(stop)] - table[_index(start)])
     low, rise = base + start, stop - start
     if start < 100 or stop < 100:
         return math.lgamma(low + rise) - math.lgamma(low)
@@ -99,7 +103,7 @@ def _log_gain(evidence: Evidence, true: int, false: int, more_true: int, more_fa
 @bare_kernel
 def log_evidence(blocks: Integers, evidence: Evidence) -> float:
     """Return the log marginal likelihood of blocks, given as rows (true cells, false cells)."""
-    total, none = 0.0, np.int64(0)
+    total, none = 0.0, _variable(0)
     for block in range(len(blocks)):
         total += _log_gain(evidence, none, none, blocks[block, 0], blocks[block, 1])
     return total
@@ -110,11 +114,11 @@ def _tally(layout: Layout, seats: Integers, counts: Integers, entity: int) -> No
     """Count an entity's listed cells into slot 0's blocks. The first in hand counts each cell."""
     cells, shapes = layout.cells, layout.shapes
     for cell in range(layout.starts[entity], layout.starts[entity + 1]):
-        relation = np.uint64(cells[cell, 0])
+        relation = _index(cells[cell, 0])
         block, first = shapes[relation, _OFFSET], -1
         for axis in range(shapes[relation, _ARITY]):
             member = cells[cell, 3 + axis]
-            seat = seats[np.uint64(member)]
+            seat = seats[_index(member)]
             if seat == NOWHERE:
                 first = -1
                 break
@@ -122,8 +126,8 @@ def _tally(layout: Layout, seats: Integers, counts: Integers, entity: int) -> No
                 first = member
             block += seat * shapes[relation, _AXES + 2 * axis + 1]
         if first == entity:
-            counts[np.uint64(block), 0] += cells[cell, 1]
-            counts[np.uint64(block), 1] += cells[cell, 2]
+            counts[_index(block), 0] += cells[cell, 1]
+            counts[_index(block), 1] += cells[cell, 2]
 
 
 @bare
@@ -162,11 +166,11 @@ def _list_blocks(
 def _take_profile(shapes: Integers, seating: Seating, kind: int) -> int:
     """Move slot 0's tallies into the profile, telling rows first, and return its length."""
     profile, counts = seating.profile, seating.counts
-    rows = linked = np.int64(0)
+    rows = linked = _variable(0)
     for relation in range(len(shapes)):
         low, high = _list_blocks(shapes, relation, kind, seating, rows)
         for row in range(low, high):
-            block, step = np.uint64(profile[row, _BLOCK]), profile[row, _STEP]
+            block, step = _index(profile[row, _BLOCK]), profile[row, _STEP]
             true, false = counts[block, 0], counts[block, 1] + profile[row, _FALSE]
             counts[block, 0] = counts[block, 1] = 0
             into = rows
@@ -188,7 +192,7 @@ def _take_profile(shapes: Integers, seating: Seating, kind: int) -> int:
             rate = true / (true + false)
             fit = true * math.log(rate) + false * math.log1p(-rate)
             ceiling += 0.5 * profile[row, _HALVES] * fit
-    return rows  # type: ignore[return-value]
+    return rows
 
 
 @bare
@@ -202,7 +206,7 @@ def _pour(
     profile, counts = seating.profile, seating.counts
     change = 0.0
     for row in range(rows):
-        block = np.uint64(profile[row, _BLOCK] + cluster * profile[row, _STEP])
+        block = _index(profile[row, _BLOCK] + cluster * profile[row, _STEP])
         true, false = sign * profile[row, _TRUE], sign * profile[row, _FALSE]
         gain = _log_gain(evidence, counts[block, 0], counts[block, 1], true, false)
         change += 0.5 * profile[row, _HALVES] * gain
@@ -217,7 +221,7 @@ def _pour(
 def _shift(counts: Integers, profile: Integers, rows: int, cluster: int, sign: int) -> None:
     """Add or remove the first rows of the profile, without weighing them."""
     for row in range(rows):
-        block = np.uint64(profile[row, _BLOCK] + cluster * profile[row, _STEP])
+        block = _index(profile[row, _BLOCK] + cluster * profile[row, _STEP])
         counts[block, 0] += sign * profile[row, _TRUE]
         counts[block, 1] += sign * profile[row, _FALSE]
 
@@ -249,7 +253,7 @@ def reseat(
     np.random.seed(seed)
     seats, sizes, tops, counts, profile, _ = seating
     change = log_chance = 0.0
-    work, add = 0, np.int64(1)  # Not a literal, for which numba would compile callees again.
+    work, add = 0, _variable(1)
     for turn in range(len(bounds) - 1):
         low, high, target = bounds[turn], bounds[turn + 1], targets[turn]
         kind, home, group = layout.kinds[entities[low]], seats[entities[low]], high - low

@@ -3,8 +3,9 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
-from intension.clusters.data import Dataset, Integers, Relation
+from intension.clusters.data import Dataset, Relation
 from intension.clusters.kernels import NOWHERE, Layout, Seating
 from intension.errors import LimitError
 
@@ -80,7 +81,7 @@ def _shapes(data: Dataset, limit: int) -> list[tuple[int, ...]]:
     return [tuple(slots[kind] for kind in relation.types) for relation in data.relations]
 
 
-def _cells(data: Dataset, number: int, relation: Relation, widest: int) -> Integers:
+def _cells(data: Dataset, number: int, relation: Relation, widest: int) -> NDArray[np.int32]:
     """Return a relation's listed cells, with what each changes in its block's counts."""
     listed = data.positions(relation, np.concatenate([relation.true, relation.other]))
     cells = np.full((len(listed), 3 + widest), -1, np.int32)

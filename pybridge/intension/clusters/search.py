@@ -7,6 +7,7 @@ they cost, lets greedy sweeps settle the rest, and only then is judged.
 
 import numpy as np
 
+from intension.clusters.data import Integers
 from intension.clusters.hyperparameters import Fixed, maximise
 from intension.clusters.kernels import NOWHERE
 from intension.clusters.moves import split, split_or_merge, sweep
@@ -109,7 +110,7 @@ def _merge_through_losses(state: State, kind: int) -> None:
 
 
 def _split_where_it_pays(state: State, kind: int) -> None:
-    for cluster in state.clusters(kind).tolist():
+    for cluster in state.clusters(kind):
         before, members = state.log_score(), state.members(kind, cluster)
         if state.out_of_time:
             break
@@ -125,23 +126,27 @@ def _split_cluster(state: State, kind: int, cluster: int) -> None:
         state.allocate(members[2:], (cluster, free))
 
 
+def _any_cluster(state: State, kind: int) -> Integers:
+    return state.members(kind, int(state.rng.choice(state.clusters(kind))))
+
+
 def _split(state: State, kind: int) -> None:
     _split_cluster(state, kind, int(state.rng.choice(state.seats[state.kinds == kind])))
 
 
 def _merge(state: State, kind: int) -> None:
-    state.move_to_best(state.members(kind, state.rng.choice(state.clusters(kind))), new=False)
+    state.move_to_best(_any_cluster(state, kind), new=False)
 
 
 def _recut(state: State, kind: int) -> None:
     """Draw the border between a cluster and its nearest neighbour afresh."""
-    members = state.members(kind, state.rng.choice(state.clusters(kind)))
+    members = _any_cluster(state, kind)
     state.move_to_best(members, new=False)
     _split_cluster(state, kind, int(state.seats[members[0]]))
 
 
 def _dissolve(state: State, kind: int) -> None:
-    members = state.members(kind, state.rng.choice(state.clusters(kind)))
+    members = _any_cluster(state, kind)
     state.move(members, NOWHERE)
     state.gibbs(state.rng.permutation(members), new=False)
 

@@ -88,11 +88,10 @@ class State:
             self.work += _CALL_WORK + len(blocks)
         return total
 
-    def clusters(self, kind: int) -> Integers:
+    def clusters(self, kind: int) -> list[int]:
         """Return the clusters of a type that have members, smallest first."""
         sizes = self._seating.sizes[kind]
-        used = np.flatnonzero(sizes)
-        return used[np.argsort(sizes[used], kind="stable")]
+        return sorted(np.flatnonzero(sizes).tolist(), key=sizes.item)
 
     def members(self, kind: int, cluster: int) -> Integers:
         return np.flatnonzero((self.seats == cluster) & (self.kinds == kind))

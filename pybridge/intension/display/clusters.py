@@ -16,6 +16,7 @@ from intension.logic.terms import Term
 if TYPE_CHECKING:
     import networkx as nx
     from matplotlib.axes import Axes
+    from matplotlib.text import Text
 
 __all__ = ["cluster_graph", "draw_graph", "draw_matrices", "names_as_text"]
 
@@ -90,39 +91,48 @@ def draw_graph(posterior: Posterior, laws: Sequence[Law]) -> str:
     if graph.number_of_edges():
         graph.remove_nodes_from(list(nx.isolates(graph)))
     places = nx.circular_layout(graph)
-    named = len({name for _, _, name in graph.edges(data="relation")}) > 1
+    named = len({edge["relation"] for edge in graph.edges.values()}) > 1
     side = min(4 + 0.4 * len(graph), 10)
     with canvas(side, side) as figure:
-        axes = figure.add_subplot(xlim=(-1.45, 1.45), ylim=(-1.45, 1.45))
+        axes = figure.add_subplot(xlim=(-1.35, 1.35), ylim=(-1.35, 1.35))
         axes.set_axis_off()
-        for node, members in graph.nodes(data="members"):
-            label = f"{node}\n{_first_names(members, 2, '\n')}"
+        nodes = {}
+        for node, (x, y) in places.items():
+            label = f"{node}\n{_first_names(graph.nodes[node]['members'], 2, '\n')}"
             box = {"boxstyle": "round", "facecolor": "white", "edgecolor": _INK}
-            axes.text(*places[node], label, ha="center", va="center", size=7, bbox=box)
+            nodes[node] = axes.text(x, y, label, ha="center", va="center", size=7, bbox=box)
+        figure.draw_without_rendering()  # Sizes the boxes at which arrows stop.
         strongest = max((law.probability for law in laws), default=1)
         for start, end in dict.fromkeys(graph.edges()):
             edges = graph[start][end].values()
             names = "\n".join(edge["relation"] for edge in islice(edges, 2)) if named else ""
-            shade = 0.25 + 0.75 * max(edge["probability"] for edge in edges) / strongest
-            _draw_arrow(axes, places[start], places[end], names, shade)
+            shade = 0.25 + 0.74 * max(edge["probability"] for edge in edges) / strongest
+            _draw_arrow(axes, nodes[start], nodes[end], names, shade)
         return to_svg(figure)
 
 
-def _draw_arrow(axes: "Axes", start: Floats, end: Floats, label: str, shade: float) -> None:
-    """Draw a bent arrow between two nodes, or a loop above one."""
-    if np.array_equal(start, end):
-        bend, margin, lift = -1.6, 0, np.array([0, 0.11 if start[1] >= 0 else -0.11])
-        across = np.array([-0.06 if start[1] >= 0 else 0.06, 0])
-        start, end = start + lift + across, start + lift - across
-    else:
-        bend, margin = 0.15, 32
-    style = {"arrowstyle": "-|>", "connectionstyle": f"arc3,rad={bend}", "color": _INK}
-    style |= {"shrinkA": margin, "shrinkB": margin, "alpha": min(shade, 1)}
-    axes.annotate("", tuple(end), tuple(start), arrowprops=style, zorder=1)
+def _draw_arrow(axes: "Axes", tail: "Text", head: "Text", label: str, shade: float) -> None:
+    """Draw a bent arrow between two nodes, or a loop on the outer side of one."""
+    start, end, bend = np.array(tail.get_position()), np.array(head.get_position()), 0.15
+    if tail is head:
+        way = 1 if start[1] >= 0 else -1
+        start, end, bend = (
+            start + way * np.array([-0.06, 0.1]),
+            end + way * np.array([0.06, 0.1]),
+            -1.6,
+        )
+    style = {
+        "arrowstyle": "-|>",
+        "connectionstyle": f"arc3,rad={bend}",
+        "color": _INK,
+        "alpha": shade,
+    }
+    boxes = {"patchA": tail.get_bbox_patch(), "patchB": head.get_bbox_patch()}
+    axes.annotate("", tuple(end), tuple(start), arrowprops={**style, **boxes}, zorder=1)
     run = end - start
-    middle = start + run / 2 + bend / 2 * np.array([run[1], -run[0]])
+    x, y = start + run / 2 + bend / 2 * np.array([run[1], -run[0]])
     backing = {"facecolor": "white", "edgecolor": "none", "pad": 0, "alpha": 0.8}
-    axes.text(*middle, label, ha="center", va="center", size=6, bbox=backing, zorder=2)
+    axes.text(x, y, label, ha="center", va="center", size=6, bbox=backing, zorder=2)
 
 
 def _first_names(members: Sequence[Term], count: int, gap: str) -> str:
@@ -178,7 +188,7 @@ def _draw_panel(axes: "Axes", posterior: Posterior, panel: _Panel) -> None:
         sides, panel.types, orders, labels, strict=False
     ):
         sizes = np.bincount(each)[:_RULED_CLUSTERS]
-        for edge in sizes.cumsum():
+        for edge in sizes.cumsum().tolist():
             rule(edge, color="darkorange", linewidth=0.5)
         if len(order) <= _NAMED_TICKS:
             names = names_as_text([posterior.data.types[kind][n] for n in order])

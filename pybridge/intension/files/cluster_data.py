@@ -148,7 +148,8 @@ def _fact_listings(path: FilePath) -> list[Listing]:
 
 def _cell(sentence: Sentence) -> tuple[Struct, bool | None]:
     """Return a fact, and whether it is true, false or missing."""
-    term, value = sentence.term, True
+    term = sentence.term
+    value: bool | None = True
     match term:
         case Struct(":-", _):
             raise sentence.error("clusters are learned from facts, and this is a rule")

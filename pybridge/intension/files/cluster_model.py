@@ -1,7 +1,6 @@
 """A cluster model as a Prolog theory: memberships and laws to read, then the whole posterior."""
 
 from collections.abc import Iterator, Sequence
-from functools import reduce
 
 import numpy as np
 
@@ -106,7 +105,9 @@ def _probability_rule(relation: Relation, beta: float) -> Clause:
     chance = Var("P")
     unlisted: Term = 0.5
     if relation.closed:
-        cells = reduce(lambda product, size: struct("*", product, size), sizes[1:], sizes[0])
+        cells: Term = sizes[0]
+        for size in sizes[1:]:
+            cells = struct("*", cells, size)
         unlisted = struct("/", beta, struct("+", cells, 2 * beta))
     law = struct("law", Struct(relation.name, (*clusters,)), Var("Q"), Var("_"), Var("_"))
     choice = struct(
@@ -147,9 +148,11 @@ def _relation(parts: Sequence[Term], types: dict[str, tuple[Term, ...]]) -> Rela
         ):
             kinds = tuple(map(str, axes))
             limits = [len(types[kind]) for kind in kinds]
-            cells = (np.column_stack([*map(_numbers, each, limits)]) for each in (true, other))
+            links, rest = (np.column_stack([*map(_numbers, c, limits)]) for c in (true, other))
             if len(true) == len(other) == len(kinds):
-                return Relation(name, kinds, *cells, closure == "closed", direction == "undirected")
+                return Relation(
+                    name, kinds, links, rest, closure == "closed", direction == "undirected"
+                )
     raise ValueError(parts)
 
 

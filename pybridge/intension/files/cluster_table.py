@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 from operator import itemgetter
 from pathlib import Path
@@ -17,8 +17,8 @@ from intension.runtime.progress import note
 __all__ = ["table_listing"]
 
 _VALUES: Mapping[str, bool | None] = {
-    **dict.fromkeys(["1", "1.0", "1,0", "yes", "true", "y", "t"], True),
-    **dict.fromkeys(["0", "0.0", "0,0", "no", "false", "n", "f"], False),
+    **dict.fromkeys(["1", "yes", "true", "y", "t"], True),
+    **dict.fromkeys(["0", "no", "false", "n", "f"], False),
     **dict.fromkeys(["", "na", "n/a", "#n/a", "nan", "null", "?"], None),
 }
 _END_NAME = re.compile(
@@ -65,7 +65,7 @@ def _is_header(table: Table, types: Sequence[str], *, guess: bool) -> bool:
     folded = [name.casefold() for name in header]
     if types and folded[: len(types)] == [kind.casefold() for kind in types]:
         return True
-    if names_a_triple(header) or (len(header) > 1 and all(map(_END_NAME.fullmatch, header[:2]))):
+    if names_a_triple(header) or _names_an_edge(header):
         return True
     if len(header) > 2 and folded[-1] in _VALUE_NAMES and _all_values(table, -1):
         return True
@@ -75,6 +75,10 @@ def _is_header(table: Table, types: Sequence[str], *, guess: bool) -> bool:
     return False
 
 
+def _names_an_edge(header: list[str] | None) -> bool:
+    return header is not None and len(header) > 1 and all(map(_END_NAME.fullmatch, header[:2]))
+
+
 def _stands_out(first: list[str], rows: list[list[str]]) -> bool:
     """Return whether a row's names occur nowhere else, and it is unlike the rows below it."""
     if not set(first).isdisjoint(chain.from_iterable(rows)) or as_number(first[0]) is not None:
@@ -82,29 +86,40 @@ def _stands_out(first: list[str], rows: list[list[str]]) -> bool:
     if re.sub(r"\d+", "", first[0]) == re.sub(r"\d+", "", rows[0][0]) or len(first[0]) < 2:
         return False
     if re.search(r"\d", rows[0][0]):
-        return True
+        return not re.search(r"\d", first[0])
     uses = Counter(chain.from_iterable(rows))
-    return all(any(uses[name] > 1 for name in row) for row in rows) or len(rows) > 20
+    return sum(all(uses[name] == 1 for name in row) for row in rows) <= len(rows) // 20
+
+
+@lru_cache(maxsize=64)
+def _spelling(cell: str) -> str:
+    """Return a cell as `_VALUES` would spell it, so that `Yes` and `1.00` are found there."""
+    return cell.casefold() if (number := as_number(cell)) is None else str(number)
 
 
 def _all_values(table: Table, column: int) -> bool:
-    return all(row[column].casefold() in _VALUES for row in table.rows)
+    return all(_spelling(row[column]) in _VALUES for row in table.rows)
 
 
 def _holds_features(table: Table) -> bool:
     """Return whether a table has a column of names, and then columns of yes and no."""
     first, *rest = [table.header, *table.rows[:200]] if table.header else table.rows[:200]
-    cells = [cell.casefold() in _VALUES for row in rest for cell in row[1:]]
+    cells = [_spelling(cell) in _VALUES for row in rest for cell in row[1:]]
     if len(first) > 4 or not first[0]:
         return 2 * sum(cells) > len(cells) or len({row[0] for row in rest}) == len(rest) > 10
+    if _lacks_names(first):
+        return len(first) > 2 and as_number(first[0]) is None and all(cells)
     worded = all(as_number(name) is None and not _END_NAME.fullmatch(name) for name in first[1:])
-    headed = any(name.casefold() not in _VALUES for name in first[1:])
-    return worded and headed and 4 * sum(cells) > 3 * len(cells)
+    return worded and 4 * sum(cells) > 3 * len(cells)
+
+
+def _lacks_names(first: list[str]) -> bool:
+    return bool(first[0]) and all(_spelling(cell) in _VALUES for cell in first[1:])
 
 
 def _features(table: Table) -> Listing:
     """Return `has(Entity, Feature)`, or a relation among entities if the columns are the rows."""
-    if table.header is None or not all(table.header[1:]):
+    if table.header is None or not all(table.header[1:]) or _lacks_names(table.header):
         cause = "a table of features needs a first row that gives each column a name of its own"
         raise table.error(None, cause, "put the entities' names in the first column")
     features = [*map(as_constant, table.header[1:])]
@@ -127,10 +142,10 @@ def _features(table: Table) -> Listing:
 
 
 def _value(table: Table, row: int, cell: str) -> bool | None:
-    if cell.casefold() not in _VALUES:
+    if _spelling(cell) not in _VALUES:
         mend = "write 1 or 0, or NA if it is missing; turn weights and categories into these first"
         raise table.error(row, f"`{cell}` is neither true nor false", mend)
-    return _VALUES[cell.casefold()]
+    return _VALUES[_spelling(cell)]
 
 
 def _without_values(table: Table, arity: int) -> tuple[Table, list[bool | None] | None]:
@@ -161,7 +176,10 @@ def _tuples(table: Table, types: Sequence[str], *, valued: bool) -> tuple[Listin
         listing = Listing(name, tuple(types))
     elif width == 1:
         raise table.error(0, "expected 2 columns or more", "separate them by tabs or commas")
-    elif width == 3:
+    elif width > 2 and _names_an_edge(table.header) and not names_a_triple(table.header or []):
+        cause = "this edge list has columns besides its two ends and a value of 1 or 0"
+        raise table.error(None, cause, "remove them, or give each column a type with `--types`")
+    elif width == 3 or names_a_triple(table.header or []):
         listing, rows = Listing("triple", (ENTITY, RELATION, ENTITY)), triples_of(table)
     else:
         header = table.header or []
