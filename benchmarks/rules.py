@@ -86,11 +86,11 @@ def row(options, name):
     run, peer = ours(folder), peer_result(options, folder)
     found = run.json
     figures = (f"{found[key]:.3f}" for key in ("mrr", "hits1", "hits10", "calibration_error"))
-    costs = (f"{found['rules']:,}", f"{run.seconds:.1f}", f"{run.megabytes:.0f}")
+    costs = (f"{found['rules']:,}", f"{run.cpu_seconds:.1f}", f"{run.megabytes:.0f}")
     rival = ("",) * 3
     if peer:
-        ratio = peer["seconds"] / run.seconds
-        rival = (f"{peer['mrr']:.3f}", f"{peer['seconds']:.0f}", f"{ratio:.1f}")
+        ratio = peer["cpu_seconds"] / run.cpu_seconds
+        rival = (f"{peer['mrr']:.3f}", f"{peer['cpu_seconds']:.0f}", f"{ratio:.1f}")
     return name, TARGET_MRR.get(name, ""), *figures, *costs, *rival
 
 
@@ -102,7 +102,7 @@ def main():
     parser.add_argument("--sizes", type=int, nargs="*", default=[], help="also try short models")
     options = parser.parse_args()
     header = ("graph", "target", "MRR", "Hits@1", "Hits@10", "calibration error", "rules")
-    header += ("seconds", "MB", "AnyBURL MRR", "its seconds", "ratio")
+    header += ("CPU seconds", "MB", "AnyBURL MRR", "its CPU seconds", "ratio")
     print_table(header, [row(options, name) for name in options.graphs])
     if options.sizes:
         rows = []

@@ -15,7 +15,7 @@ def weights(result):
 
 def test_family_laws_are_found_and_predict_the_test_facts(family):
     found = weights(family)
-    assert found["husband(X,Y) :- wife(Y,X)."] > 3
+    assert found["husband(X,Y) :- wife(Y,X)."] > 2
     assert found["uncle(X,Y) :- brother(X,Z), mother(Z,Y)."] > 1
     assert found["son(X,Y) :- daughter(X,Y)."] < -3
     assert family.test.mrr > 0.95

@@ -19,7 +19,7 @@ from intension.runtime.workers import Workers
 
 __all__ = ["Learned", "Learner"]
 
-_SETTINGS = (Setting(0.9, constants=0.3), Setting(0.5, constants=0.3), Setting(2.0))
+_SETTINGS = (Setting(1.0, constants=0.3), Setting(0.5, constants=0.3), Setting(2.2))
 _HELD_OUT_SHARE = 0.1
 _FACTS_TO_HOLD_OUT_FROM = 300
 _SHRINK_FACTOR = 3
