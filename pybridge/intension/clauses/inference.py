@@ -89,6 +89,10 @@ def widened(
             heads += _head_patterns(head, tables[head.predicate].rows, constants)
     if negation:
         modes += [mode.negation() for mode in modes if not mode.literal.negated]
+    # A number that facts are about, in a target's own argument, is a name and not a quantity.
+    names = {s.type for head in heads for s in head.slots} & {
+        m.slots[0].type for m in stored if m.slots
+    }
     for kind, terms in values.items():
         slot = Slot(Var("A0"), kind, input=True)
         if inequality:
@@ -96,7 +100,8 @@ def widened(
         if inequality and constants_in_rules and len(terms) <= MAX_VALUES:
             tests = (struct("=", slot.variable, term) for term in terms)
             modes += [Mode(Literal(test, negated=True), (slot,)) for test in tests]
-        if thresholds and len(terms) > 2 and all(isinstance(t, int | float) for t in terms):
+        numeric = len(terms) > 2 and all(isinstance(term, int | float) for term in terms)
+        if thresholds and numeric and kind not in names:
             for bound in spread(terms, MAX_THRESHOLDS):
                 tests = (struct(name, slot.variable, bound) for name in ("=<", ">="))
                 modes += [Mode(Literal(test), (slot,)) for test in tests]

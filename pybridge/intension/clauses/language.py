@@ -4,10 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from intension.errors import LimitError
 from intension.logic.clauses import Clause, Literal
 from intension.logic.terms import Predicate, Struct, Var, substitute
 
 __all__ = ["Language", "Mode", "Slot", "plain_mode"]
+
+
+MOST_VARIABLES = 24
+MOST_LITERALS = 1000
 
 
 class Slot(NamedTuple):
@@ -68,6 +73,13 @@ class Language:
     banned: frozenset[tuple[str, tuple[int | None, ...]]] = frozenset()
     #: A last test of a clause, or of the clauses of a program that is recursive or invents.
     admits: Callable[[Sequence[Clause]], bool] | None = None
+
+    def __post_init__(self) -> None:
+        if self.max_vars > MOST_VARIABLES or self.max_body > MOST_LITERALS:
+            cause = (
+                f"a clause may have {MOST_VARIABLES} variables and {MOST_LITERALS} literals at most"
+            )
+            raise LimitError(cause, mend="lower max_vars or max_body")
 
     def bounds(self) -> str:
         return f"at most {self.max_vars} variables and {self.max_body} body literals a clause"

@@ -15,7 +15,7 @@ from intension.clauses.bitsets import WORD
 from intension.clauses.knowledge import Knowledge, numbered
 from intension.clauses.language import Language, Mode
 from intension.clauses.probes import Pattern, Probe, probes_for
-from intension.facts.tables import Mask
+from intension.facts.tables import Mask, Rows
 from intension.logic.clauses import Clause
 from intension.logic.terms import Var
 
@@ -46,7 +46,7 @@ class Menu(NamedTuple):
     sections: tuple[Section, ...]
     steps: tuple[Step | None, ...]
     #: One column for each literal, and the rows named below.
-    facts: NDArray[np.intp]
+    facts: Rows
 
     @property
     def words(self) -> int:
@@ -92,6 +92,7 @@ class Refiner:
         self.knowledge = knowledge
         self._probes: dict[tuple[str, ...], list[Probe]] = {}
         self._menus: dict[tuple[Mode, tuple[str, ...]], Menu] = {}
+        self._sections: dict[tuple[object, ...], tuple[list[Step], Rows]] = {}
         self._offers: dict[tuple[int, ...], tuple[Mask, Mask]] = {}
         self._literal_bits: dict[Callable[[Clause], float], NDArray[np.float64]] = {}
 
@@ -156,17 +157,26 @@ class Refiner:
         if types:
             sections, steps, facts = self.menu(head, types[:-1])
         else:
-            sections, steps, facts = (), (), np.empty((ALLOWED + 1, 0), dtype=np.intp)
+            sections, steps, facts = (), (), np.empty((ALLOWED + 1, 0), dtype=np.int32)
         added: list[Step | None] = []
+        columns = [facts]
         for given in self._tuples_ending(types):
             for probe in self._probes_for(tuple(types[number] for number in given)):
-                free = -(len(steps) + len(added)) % WORD
-                added += [None] * (free if len(probe.patterns) > free else 0)
+                if len(probe.patterns) > (free := -(len(steps) + len(added)) % WORD):
+                    added += [None] * free
+                    columns.append(np.zeros((len(facts), free), dtype=np.int32))
                 sections += (Section(probe, given, len(steps) + len(added)),)
-                added += [Step(pattern, given) for pattern in probe.patterns]
-        described = np.array([self._describe(head, step) for step in added], dtype=np.intp)
-        facts = np.concatenate([facts, described.reshape(-1, len(facts)).T], axis=1)
-        return Menu(sections, (*steps, *added), facts)
+                literals, described = self._section(head, probe, given)
+                added += literals
+                columns.append(described)
+        return Menu(sections, (*steps, *added), np.concatenate(columns, axis=1))
+
+    def _section(self, head: Mode, probe: Probe, given: tuple[int, ...]) -> tuple[list[Step], Rows]:
+        if (key := (head, id(probe), given)) not in self._sections:
+            steps = [Step(pattern, given) for pattern in probe.patterns]
+            facts = np.array([self._describe(head, step) for step in steps], dtype=np.int32)
+            self._sections[key] = steps, facts.T
+        return self._sections[key]
 
     def _tuples_ending(self, types: tuple[str, ...]) -> Iterator[tuple[int, ...]]:
         """Yield the sets of variables that include the last, each sorted by type."""
@@ -183,9 +193,7 @@ class Refiner:
             self._probes[types] = probes_for(types, self.language, self.knowledge)
         return self._probes[types]
 
-    def _describe(self, head: Mode, step: Step | None) -> tuple[int, ...]:
-        if step is None:
-            return (0,) * (ALLOWED + 1)
+    def _describe(self, head: Mode, step: Step) -> tuple[int, ...]:
         pattern, given = step
         inputs = _mask(given[place] for place in pattern.inputs)
         new = len(pattern.new_types)

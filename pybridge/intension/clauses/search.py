@@ -65,7 +65,7 @@ class Search:
         self._everything = Focus(*(pack(np.ones(n, np.bool_)) for n in goals[2:]))
         self._least_literal = self.tree.literal_bits.min(initial=math.inf)
         self._least_head = math.inf
-        self._levels = [Level() for _ in range(refiner.language.max_body - 1)]
+        self._levels = [Level(self._everything) for _ in range(refiner.language.max_body - 1)]
         self._errors: dict[int, float] = {}
 
     @property

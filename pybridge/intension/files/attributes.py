@@ -84,7 +84,7 @@ def _tests(attribute: str, values: Sequence[Term]) -> Iterator[Mode]:
     if numeric:
         yield plain_mode(attribute, (_ROW.type, attribute + " value"), (True, False))
         number = Slot(Var("A0"), attribute + " value", input=True)
-        most = 4 * MAX_THRESHOLDS
+        most = 2 * MAX_THRESHOLDS
         for bound in spread(distinct if len(distinct) <= most else values, most):
             for relation in ("=<", ">="):
                 yield Mode(Literal(struct(relation, number.variable, bound)), (number,))

@@ -11,7 +11,7 @@ from intension.facts.tables import Positions
 
 __all__ = ["Focus", "Level"]
 
-_MAX_WORDS = 8_000_000
+_MAX_WORDS = 3_000_000
 
 
 class Focus(NamedTuple):
@@ -38,7 +38,8 @@ class Focus(NamedTuple):
 class Level:
     """Open clauses with equally many literals. `whole` turns false if it outgrows its memory."""
 
-    def __init__(self) -> None:
+    def __init__(self, everything: Focus) -> None:
+        self._everything = everything
         self.size = 0
         self.whole = True
         self._parts: list[Children] = []
@@ -48,6 +49,9 @@ class Level:
         if len(children.costs):
             self._parts.append(children)
             self.size += len(children.costs)
+            if self.size > (most := _MAX_WORDS // (children.covers.shape[1] + 4)):
+                clauses, best = self.ranked(self._everything, most // 2)
+                self._parts, self.size, self.whole = [clauses.take(best)], len(best), False
 
     def close(self, positions: Positions) -> None:
         """Remove clauses, given by their positions in what `ranked` last returned."""
@@ -69,10 +73,6 @@ class Level:
                 group = group[(-scores[group]).argpartition(most)[:most]]
             picks.append(group[(-scores[group]).argsort(kind="stable")])
             turns.append(np.arange(len(group)))
-        if (kept := _MAX_WORDS // (clauses.covers.shape[1] + 4)) < len(scores):
-            self.whole = False
-            worst = np.setdiff1d((-scores).argpartition(kept // 2)[kept // 2 :], np.hstack(picks))
-            self.close(worst)
         return clauses, np.concatenate(picks)[np.concatenate(turns).argsort(kind="stable")][:most]
 
     def _gathered(self) -> Children:

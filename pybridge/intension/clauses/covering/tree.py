@@ -140,6 +140,7 @@ class Tree:
             facts.append(node.menu.facts.take(useful, axis=1))
             covers.append(coverage(table, useful, self.goals.words))
             cells = len(table.bits) * (len(table.examples) + 4 * WORD * self.goals.words)
+            cells += 2 * covers[-1].size + 40 * len(useful)
             self.work += 0.5 + cells / _CELLS_PER_UNIT_OF_WORK
         sizes, fact = [len(each) for each in literals], np.concatenate(facts, axis=1)
         nodes = [self.nodes[number] for number in numbers]

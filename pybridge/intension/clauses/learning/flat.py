@@ -6,7 +6,7 @@ refute its answer. What is best for a sample and right about all the examples is
 
 import math
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -18,7 +18,8 @@ from intension.clauses.learning.record import Record
 from intension.clauses.refine import Refiner
 from intension.clauses.search import Search
 from intension.facts.tables import Mask
-from intension.logic.clauses import Clause
+from intension.logic.clauses import Clause, Literal
+from intension.logic.terms import Var, variables
 
 __all__ = ["FlatSearch"]
 
@@ -26,6 +27,8 @@ _FIRST_SAMPLE = (128, 256)
 _NOISY_SAMPLE = (2048, 2048)
 _COUNTEREXAMPLES = 24
 _RUNNERS_UP = 24
+_LONG_BODY = 5
+_WORK_TO_START = 20.0
 
 
 class FlatSearch:
@@ -43,10 +46,9 @@ class FlatSearch:
         self._sample = np.zeros(total, dtype=np.bool_)
         sizes = _FIRST_SAMPLE if self._exact else _NOISY_SAMPLE
         for members, size in zip((range(positives), range(positives, total)), sizes, strict=True):
-            self._sample[
-                members if len(members) <= 2 * size else self._rng.sample(members, size)
-            ] = 1
-        self._search = self._new_search()
+            some = members if len(members) <= 2 * size else self._rng.sample(members, size)
+            self._sample[some] = True
+        self._restart()
 
     @property
     def work(self) -> float:
@@ -68,7 +70,16 @@ class FlatSearch:
                     )
                     return
             self._earlier_work += self._search.work
-            self._search = self._new_search()
+            self._restart()
+
+    def briefly(self, limit: float) -> Iterator[float]:
+        """Run for about so much work at most, yielding the amount done at each turn."""
+        counted = -_WORK_TO_START
+        for _ in self.run():
+            work = self.work + self._record.work
+            yield work - counted
+            if (counted := work) > limit:
+                return
 
     def finish(self, rivals: bool) -> None:
         """Offer the best set of the clauses found so far, and its nearest rivals."""
@@ -89,18 +100,40 @@ class FlatSearch:
         """Whether a theory costs no more on the sample than on all the examples."""
         return self._record.label_bits is None and (self._exact or bool(self._sample.all()))
 
-    def _new_search(self) -> Search:
+    def _restart(self) -> None:
         record, costs = self._record, self._record.costs
         sample = record.examples.take(self._sample.nonzero()[0])
         goals = sample.goals()
         costs = Costs(costs.clause_bits, *self._prices())
         test = (lambda clause: record.admits([clause])) if self._careful else None
-        search = Search(self._refiner, goals, costs, seed=self._seed, test=test)
-        covers = np.zeros((len(self._sound), goals.words * WORD), dtype=np.bool_)
-        for row, clause in zip(covers, self._sound, strict=True):
-            row[goals.bits(goals.examples)] = record.covers(clause)[self._sample]
-        search.pool.add(list(self._sound), list(map(costs.clause_bits, self._sound)), pack(covers))
-        return search
+        self._search = Search(self._refiner, goals, costs, seed=self._seed, test=test)
+        self._stock({clause: record.covers(clause)[self._sample] for clause in self._sound})
+
+    def _stock(self, clauses: Mapping[Clause, Mask]) -> None:
+        """Put clauses in the pool, given what each covers of the search's own examples."""
+        goals = self._search.tree.goals
+        covers = np.zeros((len(clauses), goals.words * WORD), dtype=np.bool_)
+        for row, covered in zip(covers, clauses.values(), strict=True):
+            row[goals.bits(goals.examples)] = covered
+        costs = list(map(self._record.costs.clause_bits, clauses))
+        self._search.pool.add(list(clauses), costs, pack(covers))
+
+    def _shorten(self, clause: Clause) -> None:
+        """Stock a long clause without the tests that its later literals made needless."""
+        if len(clause.body) < _LONG_BODY:
+            return
+        goals, record = self._search.tree.goals, self._record
+        positions, rows = goals.atoms.about(clause.head.predicate)
+        negative = positions >= goals.positives
+        shorter, covered = clause, record.knowledge.covers(clause, rows)
+        for test in _tests(clause):
+            other = shorter._replace(body=tuple(each for each in shorter.body if each != test))
+            more = record.knowledge.covers(other, rows)
+            self._earlier_work += len(other.body) * (1 + len(rows) / 1000)
+            if (more == covered)[negative].all() and record.admits([other]):
+                shorter, covered = other, more
+        if shorter is not clause:
+            self._stock({shorter: np.isin(goals.examples, positions[covered])})
 
     def _review(self, final: bool = False) -> bool:
         """Check the chosen clauses on all the examples. Return whether the search may go on."""
@@ -117,6 +150,8 @@ class FlatSearch:
             self._search.pool.reprice(*self._prices())
         before = int(self._sample.sum()), self._careful
         self._careful |= len(admitted) < len(fresh)
+        for clause in admitted:
+            self._shorten(clause)
         for clause in refuted:
             self._widen(wrong[clause])
         if self._exact and (refuted or final or self._search.pool.covers_all()):
@@ -155,3 +190,13 @@ class FlatSearch:
             return miss, error
         positives, negatives = np.split(self._sample, [examples.positives])
         return miss / positives.mean(), error / (negatives.mean() if len(negatives) else 1)
+
+
+def _tests(clause: Clause) -> Iterator[Literal]:
+    """Yield the literals that give no variable its first mention in the body."""
+    seen: set[Var] = set()
+    for literal in clause.body:
+        if literal.negated or seen.issuperset(variables(literal.atom)):
+            yield literal
+        else:
+            seen.update(variables(literal.atom))

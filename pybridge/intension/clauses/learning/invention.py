@@ -27,9 +27,9 @@ _WORK_PER_PROPOSAL = 250
 class InventiveSearch:
     """Offers a record theories with invented predicates, adding one at a time while each pays."""
 
-    def __init__(self, refiner: Refiner, record: Record, seed: int) -> None:
+    def __init__(self, record: Record, seed: int) -> None:
         self.work = 0.0
-        self._language, self._knowledge = refiner.language, refiner.knowledge
+        self._language, self._knowledge = record.language, record.knowledge
         self._record, self._seed = record, seed
         self._tried: set[frozenset[Union]] = set()
         stored = (m for m in self._language.modes if not self._knowledge.runner(m.literal.atom))
@@ -83,13 +83,10 @@ class InventiveSearch:
         language, knowledge = self._extended(list(invented), definitions)
         trial = Record(language, knowledge, record.examples, record.costs, record.label_bits)
         search = FlatSearch(Refiner(language, knowledge), trial, self._seed)
-        started = self.work + 10
-        for _ in search.run():
-            self.work = started + search.work + trial.work
+        for work in search.briefly(_WORK_PER_PROPOSAL):
+            self.work += work
             yield
-            if search.work > _WORK_PER_PROPOSAL:
-                break
-        laws = [clause for clause in trial.best.clauses if not is_listed_fact(clause)]
+        laws = trial.best.laws
         called = {literal.atom.predicate for law in laws for literal in law.body}
         theory = [*laws, *definitions]
         if (

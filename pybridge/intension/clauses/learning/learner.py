@@ -5,8 +5,11 @@ from typing import Protocol
 
 from intension.clauses.covering.pool import FORBIDDEN
 from intension.clauses.knowledge import OutOfTime
+from intension.clauses.learning.bootstrap import Bootstrap
 from intension.clauses.learning.flat import FlatSearch
+from intension.clauses.learning.invention import InventiveSearch
 from intension.clauses.learning.record import Record, Solution
+from intension.clauses.learning.recursion.search import RecursiveSearch
 from intension.clauses.refine import Refiner
 from intension.runtime.deadline import Deadline
 
@@ -15,8 +18,8 @@ __all__ = ["Learner"]
 #: Units of work, each about what it takes to refine one clause.
 _PATIENCE_PER_MODE = 600
 _LEAST_PATIENCE, _MOST_PATIENCE = 2_500, 30_000
-_PATIENCE_WITH_NO_ANSWER = 100_000
-_QUIET_BEFORE_INVENTING = 150
+_PATIENCE_WITH_NO_ANSWER = 60_000
+_QUIET_BEFORE_REVISING = 1_000
 
 
 class _Part(Protocol):
@@ -40,8 +43,8 @@ class Learner:
         self._flat = FlatSearch(self._refiner, record, seed)
         self._parts: list[_Part] = [self._flat]
         self._running: dict[_Part, Iterator[None]] = {self._flat: self._flat.run()}
-        self._inventor: _Part | None = None
-        self._inspiration: Solution | None = None
+        #: The searches that revise the best theory, and the one that each last started from.
+        self._revised: dict[_Part, Solution | None] = {}
         self._work_before = record.knowledge.work
 
     @property
@@ -51,15 +54,12 @@ class Learner:
 
     def solutions(self, deadline: Deadline, report: Callable[[], None]) -> Iterator[Solution]:
         """Yield each better theory as it is found, and at the end the runners-up."""
-        record, language = self._record, self._record.language
+        record = self._record
         yield from record.take_news()
         if record.knowledge.program:
             record.knowledge.program.deadline = deadline
         try:
-            if language.calls:
-                from intension.clauses.learning.recursion.search import RecursiveSearch
-
-                self._add(RecursiveSearch(self._refiner, record))
+            self._recruit()
             best, found_at = record.best, 0.0
             while not deadline.expired and self._step(quiet=self.work - found_at):
                 report()
@@ -79,34 +79,37 @@ class Learner:
 
     def _step(self, quiet: float) -> bool:
         """Give a turn to the search that has had least. Return false if none is left."""
-        if self._record.language.invention and self._inspiration is not self._record.best:
-            waited = quiet > _QUIET_BEFORE_INVENTING or self._flat not in self._running
-            if waited and self._inventor not in self._running:
-                self._invent()
+        if quiet > _QUIET_BEFORE_REVISING or not self._running:
+            for part, theory in self._revised.items():
+                if theory is not self._record.best and part not in self._running:
+                    self._revised[part], self._running[part] = self._record.best, part.run()
         if not self._running:
             return False
-        part = min(self._running, key=lambda each: each.work * (3 if each is self._flat else 1))
+        part = min(
+            self._running,
+            key=lambda each: each.work * (1 if isinstance(each, RecursiveSearch) else 3),
+        )
         if next(self._running[part], self) is self:
             del self._running[part]
         return True
 
-    def _invent(self) -> None:
-        from intension.clauses.learning.invention import InventiveSearch
-
-        self._inspiration = self._record.best
-        if self._inventor is None:
-            self._inventor = InventiveSearch(self._refiner, self._record, self._seed)
-            self._parts.append(self._inventor)
-        self._running[self._inventor] = self._inventor.run()
-
-    def _add(self, part: _Part) -> None:
-        self._parts.append(part)
-        self._running[part] = part.run()
+    def _recruit(self) -> None:
+        """Add the other searches that the language calls for."""
+        record, language = self._record, self._record.language
+        if language.calls:
+            recursive = RecursiveSearch(self._refiner, record)
+            self._parts.append(recursive)
+            self._running[recursive] = recursive.run()
+            if not any(record.knowledge.runner(mode.literal.atom) for mode in language.modes):
+                self._revised[Bootstrap(record, self._seed)] = None
+        if language.invention:
+            self._revised[InventiveSearch(record, self._seed)] = None
+        self._parts += self._revised
 
     def _patience(self, found_at: float) -> float:
         record = self._record
         least = max(_LEAST_PATIENCE, _PATIENCE_PER_MODE * len(record.language.modes))
-        if len(self._running) > (self._flat in self._running):
+        if len(self._parts) > 1 and record.best.explains is not None:
             least *= 3
         least = min(least, _MOST_PATIENCE)
         if record.best.bits >= FORBIDDEN:

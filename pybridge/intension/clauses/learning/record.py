@@ -12,13 +12,14 @@ from intension.clauses.examples import Costs, Examples
 from intension.clauses.knowledge import Knowledge
 from intension.clauses.language import Language
 from intension.errors import LimitError
-from intension.facts.programs import is_listed_fact
 from intension.facts.tables import Mask
 from intension.logic.clauses import Clause
 
 __all__ = ["Record", "Solution"]
 
 _EXAMPLES_PER_UNIT_OF_WORK = 1000
+# A theory further behind the best than this is of no interest.
+_MARGIN_BITS = 20
 
 
 class Solution(NamedTuple):
@@ -33,6 +34,11 @@ class Solution(NamedTuple):
     #: The positives that it lists as facts.
     listed: Mask
     explains: tuple[int, ...] | None
+
+    @property
+    def laws(self) -> list[Clause]:
+        """The clauses other than the listed positives."""
+        return list(self.clauses[: len(self.clauses) - int(self.listed.sum())])
 
 
 class Record:
@@ -96,7 +102,8 @@ class Record:
             theory += facts
             explains += [1] * len(facts)
             bits += self._fact_bits * len(facts)
-            covered = self._follows(theory) if chained else covered | listed
+            close = chained and bits < self.best.bits + _MARGIN_BITS
+            covered = self._follows(theory) if close else covered | listed
         mistakes = covered != self._truth
         bits += self._labels(*(int(each.sum()) for each in self._split(mistakes)))
         return Solution(tuple(theory), bits, mistakes, listed, None if chained else tuple(explains))
@@ -107,7 +114,7 @@ class Record:
         if better:
             self.best = solution
             self._reprice()
-        if better or solution.bits < min(FORBIDDEN, self.best.bits + 20):
+        if better or solution.bits < min(FORBIDDEN, self.best.bits + _MARGIN_BITS):
             self._news.append(solution)
         return better
 
@@ -117,7 +124,7 @@ class Record:
 
     def has_idle_clause(self, solution: Solution) -> bool:
         """Return whether some law of a theory gives no positive that the others do not."""
-        laws = [clause for clause in solution.clauses if not is_listed_fact(clause)]
+        laws = solution.laws
         covers = np.array([self.covers(law)[: self.examples.positives] for law in laws])
         return not (covers & (covers.sum(axis=0) == 1)).any(axis=1).all() if laws else False
 

@@ -41,7 +41,7 @@ _MOST_STEPS = 4
 _MOST_DESCENTS = 3
 _MOST_BASE_FACTS = 4
 _MOST_GOALS = 50_000
-_SAMPLE, _NOISY_SAMPLE = 3, 24
+_SAMPLE, _LARGE_SAMPLE = 3, 24
 
 
 class _Turn(NamedTuple):
@@ -86,9 +86,7 @@ class RecursiveSearch:
         self._structured = self._sizes.min() < self._sizes.max()
         order = self._sizes.argsort(kind="stable")
         self._true, self._false = (order[(order < record.examples.positives) == t] for t in (1, 0))
-        size = _SAMPLE if self._exact else _NOISY_SAMPLE
-        if self._knowledge.program is None:
-            size *= 3
+        size = _SAMPLE if self._exact and self._structured else _LARGE_SAMPLE
         self._sample = {
             *_spread(self._true, size, self._sizes),
             *_spread(self._false, size, self._sizes),
@@ -185,8 +183,8 @@ class RecursiveSearch:
         counted = -size / 100 - 4
         search.bound = self._bound(attempt, costs)
         for cheaper in search.run():
-            if cheaper and search.pool.price < min(search.bound, FORBIDDEN) - EPSILON:
-                self._try(attempt, search.chosen(), recursive)
+            if cheaper and search.pool.price < search.bound - EPSILON:
+                self._try(attempt, search.chosen(), recursive, search.pool.price < FORBIDDEN)
             if attempt.refuted:
                 return
             search.bound = self._bound(attempt, costs)
@@ -213,31 +211,38 @@ class RecursiveSearch:
                 return
             yield guards.spent()
 
-    def _try(self, attempt: _Attempt, bases: list[Clause], recursive: list[Clause]) -> None:
-        """Judge a program on all the examples, and add to the sample any that refute it."""
+    def _try(
+        self, attempt: _Attempt, bases: list[Clause], recursive: list[Clause], fits: bool = True
+    ) -> None:
+        """Judge a program on all the examples, and if it `fits` the sample, add any that refute it."""
         record = self._record
         solution = record.judge([*bases, *recursive], chained=True)
         if solution.bits < record.best.bits + 20 and all(
             record.admits([b, *recursive]) for b in bases
         ):
             record.offer(solution)
-        if self._exact and not solution.mistakes.all():
+        if self._exact and fits and not solution.mistakes.all():
             wrong = solution.mistakes | solution.listed
             fresh = [n for n in wrong.nonzero()[0].tolist() if n not in attempt.sample]
             if fresh:
                 attempt.refuted = True
                 if self._sample.isdisjoint(fresh):
-                    self._sample.add(min(fresh, key=self._sizes.__getitem__))
+                    smallest = np.array(sorted(fresh, key=self._sizes.__getitem__))
+                    self._sample.update(_spread(smallest, len(self._sample) // 8 + 1, self._sizes))
                 least = attempt.cost + self._least_base
                 self._start(self._attempt(attempt.descents), least, attempt.descents)
 
     def _bound(self, attempt: _Attempt, costs: Costs) -> float:
         """Return what base clauses may cost on a sample, if they are to beat the record there."""
         best = self._record.best
-        if self._exact:
+        if self._exact and best.bits < FORBIDDEN:
             return best.bits - attempt.cost
         missed, wrong = np.split(best.mistakes[attempt.sample], [attempt.positives])
-        labels = min(costs.miss, FORBIDDEN) * missed.sum() + costs.error * wrong.sum()
+        labels = (
+            min(costs.miss, FORBIDDEN) * missed.sum() + min(costs.error, FORBIDDEN) * wrong.sum()
+        )
+        if self._exact:
+            return float(max(labels, FORBIDDEN))
         return float(sum(map(self._bits, best.clauses)) + labels - attempt.cost)
 
     def _sample_costs(self, goals: Goals) -> Costs:
