@@ -79,7 +79,7 @@ def test_noise_has_one_cluster():
 def test_with_no_time_there_is_still_a_whole_partition(examples):
     result = learn_clusters(examples / "clusters/social.pl", timeout=0)
     assert sum(map(len, result.clusters["person"])) == 12
-    assert not result.agreement.agree
+    assert "cut short" in str(result).replace("\n", " ")
 
 
 def test_the_saved_theory_reads_back_and_runs_in_plain_prolog(tmp_path):

@@ -154,15 +154,17 @@ class ClusterResult(Result):
         )
 
     def _agreement_text(self) -> str:
-        scores, similarities, agree = self.agreement
+        scores, similarities, agree, cut_short = self.agreement
+        stop = " The search was cut short, so a better partition may exist." if cut_short else ""
         if len(scores) == 1:
-            return "Only one chain ran, so there is none to compare it with."
+            return f"Only one chain ran, so there is none to compare it with.{stop}"
         if agree:
             return f"The {len(scores)} chains agree on it."
         return (
             f"The {len(scores)} chains do not all agree: their best log scores run from "
             f"{min(scores):.1f} to {max(scores):.1f}, and the least similar has an adjusted Rand "
-            f"index of {min(similarities):.2f} with it. With --timeout they search for longer."
+            f"index of {min(similarities):.2f} with it."
+            f"{stop or ' A generous --timeout lets them search for longer.'}"
         )
 
 

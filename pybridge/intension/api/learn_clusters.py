@@ -73,9 +73,8 @@ def learn_clusters(
 
 def _warn_of_symmetry(data: Dataset) -> None:
     """Links listed both ways count twice, which in a sparse graph makes clusters out of noise."""
-    for relation in data.relations:
-        if relation.undirected or len(relation.types) != 2 or len(set(relation.types)) > 1:
-            continue
+    pairings = [each for each in data.relations if each.types == (each.types[0],) * 2]
+    if len(pairings) == 1 and not (relation := pairings[0]).undirected:
         mirrored = relation.true[np.argsort(relation.true[:, 1], kind="stable"), ::-1]
         if 0 < data.link_rate(relation) < _SPARSE and np.array_equal(mirrored, relation.true):
             note(f"{relation.predicate} is symmetric: --undirected would count each pair once")

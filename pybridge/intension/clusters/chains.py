@@ -75,7 +75,9 @@ def infer(
     """Return the posterior and whether the chains agree. `improved` hears of each new best."""
     base = _Task(data, lay_out(data), fixed, (), effort.deadline, None)
     deadline = _load_kernels(base)
-    bests = _search(base._replace(deadline=deadline.share(_SEARCH_SHARE)), effort, improved)
+    searching = deadline.share(_SEARCH_SHARE)
+    bests = _search(base._replace(deadline=searching), effort, improved)
+    late = searching.expired
     shares = map(len, np.array_split(range(effort.samples), len(bests)))
     tasks = [
         base._replace(seed=(effort.seed, chain), deadline=deadline, best=best, samples=share)
@@ -91,7 +93,9 @@ def infer(
     limit = cluster_limit(data)
     if best.labels.max() + 1 == limit < max(map(len, data.types.values())):
         note(f"a type has {limit} clusters, the most that these relations' blocks leave room for")
-    return Posterior(data, best, samples or [best]), _compare(data, bests, fixed)
+    agreement = _compare(data, bests, fixed)
+    agreement = agreement._replace(cut_short=late and not agreement.agree)
+    return Posterior(data, best, samples or [best]), agreement
 
 
 def _load_kernels(task: _Task) -> Deadline:

@@ -39,6 +39,7 @@ class Agreement(NamedTuple):
     log_scores: tuple[float, ...]
     similarities: tuple[float, ...]  # Adjusted Rand index, for the type on which they differ most.
     agree: bool  # There are several, and each ties with the best or is nearly the same partition.
+    cut_short: bool = False  # A timeout or Ctrl-C ended the search before they agreed.
 
 
 class Blocks(NamedTuple):

@@ -52,23 +52,20 @@ def start(state: State, fixed: Fixed, work: int) -> None:
 
 def improve(state: State, fixed: Fixed, kicks: int, work: int) -> Sample:
     """Kick the state up to `kicks` times, or until it has done `work`; return the best seen."""
-    best, kept = state.snapshot(), state.seats.copy()
-    height = best.log_score
+    best = kept = state.snapshot()
     for kick in range(kicks):
         if state.work > work or state.out_of_time:
             break
-        leniency = min(1 + _LENIENCY * abs(height), _MOST_LENIENCY) * (1 - kick / kicks)
-        threshold = height - leniency * state.rng.exponential()
+        leniency = min(1 + _LENIENCY * abs(kept.log_score), _MOST_LENIENCY) * (1 - kick / kicks)
+        slack = leniency * state.rng.exponential()
         for change in state.rng.choice(len(_CHANGES), state.rng.integers(_MOST_CHANGES) + 1):
             _CHANGES[change](state, int(state.rng.choice(state.kinds)))
-        _settle(state, threshold)
-        if state.log_score() < threshold:
-            state.assign(kept)
-            continue
-        if abs(state.log_score() - height) > _SETTLED:
-            maximise(state, fixed)
-            best = max(best, state.snapshot(), key=fixed.rank)
-        kept, height = state.seats.copy(), state.log_score()
+        _settle(state, kept.log_score - slack)
+        maximise(state, fixed)
+        if fixed.rank(found := state.snapshot()) < fixed.rank(kept) - slack:
+            state.restore(kept)
+        else:
+            best, kept = max(best, found, key=fixed.rank), found
     return best
 
 

@@ -7,7 +7,9 @@ from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import chain
 from operator import itemgetter
+from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from intension.clusters.listing import ENTITY, FEATURE, RELATION, Listing, Row
 from intension.files.table import DataFrame, Table, TableSource, as_constant, as_number, read_table
@@ -53,10 +55,10 @@ def table_listing(source: TableSource, types: Sequence[str] = (), *, guess: bool
 
 def _read(source: TableSource) -> tuple[Table, bool]:
     """Return a table whose first row is set apart if it could be a header, and whether it must."""
-    if not isinstance(source, str | Path | DataFrame) and isinstance(source, Sequence):
-        named = bool(source) and isinstance(source[0], Mapping)
-    else:
-        named = isinstance(source, DataFrame)
+    named = isinstance(source, DataFrame)
+    if not isinstance(source, str | PathLike | DataFrame):
+        source = records = list[Any](source)
+        named = bool(records) and isinstance(records[0], Mapping)
     return read_table(source, lambda row: len({*map(str.casefold, row)}) == len(row)), named
 
 
