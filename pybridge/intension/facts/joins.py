@@ -30,6 +30,7 @@ __all__ = [
     "Bindings",
     "Database",
     "consequences",
+    "fits",
     "matching",
     "solve",
     "variables_of",
@@ -66,6 +67,9 @@ class Database:
         found = self.tables.get(predicate)
         return Relation(no_rows(predicate.arity)) if found is None else found
 
+    def code(self, constant: Term) -> int:
+        return self.constants.code(constant)
+
     def with_tables(self, tables: FactTables) -> "Database":
         return replace(self, tables={**self.tables, **tables})
 
@@ -89,7 +93,7 @@ class Bindings(NamedTuple):
             if isinstance(arg, Var):
                 values[:, place] = self.rows[:, self.variables.index(arg)]
             else:
-                values[:, place] = database.constants.code(arg)
+                values[:, place] = database.code(arg)
         return values
 
     def where(self, kept: Mask) -> "Bindings":
@@ -110,7 +114,16 @@ def matching(atom: Struct, rows: Rows, database: Database) -> Bindings:
     if len(names) == len(atom.args):
         return Bindings(names, rows)
     found = Bindings(names, rows[:, [atom.args.index(name) for name in names]])
-    return found.where((found.values(atom.args, database) == rows).all(axis=1))
+    return found.where(fits(atom, rows, database))
+
+
+def fits(atom: Struct, rows: Rows, database: Database) -> Mask:
+    """Return which rows have an atom's constants, and equal values where it repeats a variable."""
+    alike = np.ones(len(rows), dtype=np.bool_)
+    for column, arg in zip(rows.T, atom.args, strict=True):
+        is_variable = isinstance(arg, Var)
+        alike &= column == (rows[:, atom.args.index(arg)] if is_variable else database.code(arg))
+    return alike
 
 
 def consequences(clause: Clause, database: Database, start: Bindings = START) -> Rows:

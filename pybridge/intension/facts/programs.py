@@ -1,17 +1,20 @@
 """What a stratified program makes true over a finite domain, computed from the facts up."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
 from intension.errors import InputError
-from intension.facts.joins import BUILT_IN, Database, consequences, matching
+from intension.facts.joins import BUILT_IN, Database, consequences, fits, matching
 from intension.facts.strata import strata
 from intension.facts.tables import Mask, Relation, Rows, check_rows, tabulate_facts
 from intension.logic.clauses import Clause
 from intension.logic.terms import Predicate, Struct, Var, is_ground
 
-__all__ = ["check_datalog", "close", "evaluate", "excepted", "is_listed_fact"]
+__all__ = ["Blocker", "check_datalog", "close", "evaluate", "is_listed_fact"]
+
+#: Says which rows of a predicate must stay false, whatever derives them.
+type Blocker = Callable[[Predicate, Rows], Mask]
 
 _CONTROL = frozenset(
     [
@@ -72,39 +75,43 @@ def evaluate(clauses: Iterable[Clause], database: Database) -> Database:
             laws.append(clause)
     listed = tabulate_facts(facts, database.constants)
     tables = {p: database.table(p).union(relation.rows) for p, relation in listed.items()}
+    blocked = _blocker(exceptions, database)
     for predicate in {atom.predicate for atom in exceptions}:
         rows = tables.get(predicate, database.table(predicate)).rows
-        tables[predicate] = Relation(rows[~excepted(predicate, rows, exceptions, database)])
+        tables[predicate] = Relation(rows[~blocked(predicate, rows)])
     database = database.with_tables(tables)
     for group in strata(laws):
-        database = close([law for law in laws if law.head.predicate in group], database, exceptions)
+        database = close([law for law in laws if law.head.predicate in group], database, blocked)
     return database
 
 
-def close(
-    laws: Sequence[Clause], database: Database, exceptions: Sequence[Struct] = ()
-) -> Database:
-    """Return the database closed under the laws of one stratum.
+def close(laws: Sequence[Clause], database: Database, blocked: Blocker) -> Database:
+    """Return the database closed under the laws of one stratum, but for what is `blocked`.
 
     After the first round, a law is joined only with the facts that the last round added.
     """
     derived = ((law.head.predicate, consequences(law, database)) for law in laws)
-    while fresh := _unknown(derived, database, exceptions):
+    while fresh := _unknown(derived, database, blocked):
         database = database.with_tables({p: database.table(p).union(fresh[p]) for p in fresh})
         check_rows(sum(len(database.table(p)) for p in fresh), database.limit)
         derived = (each for law in laws for each in _derived_from(fresh, law, database))
     return database
 
 
-def excepted(
-    predicate: Predicate, rows: Rows, exceptions: Sequence[Struct], database: Database
-) -> Mask:
-    """Return which of a predicate's rows match an exception."""
-    patterns = [atom for atom in exceptions if atom.predicate == predicate]
-    if not patterns:
-        return np.zeros(len(rows), dtype=np.bool_)
-    struck = [matching(atom, rows, database).values(atom.args, database) for atom in patterns]
-    return Relation(np.concatenate(struck)).contains(rows)
+def _blocker(exceptions: Sequence[Struct], database: Database) -> Blocker:
+    ground = tabulate_facts(filter(is_ground, exceptions), database.constants)
+    patterns = [atom for atom in exceptions if not is_ground(atom)]
+
+    def blocked(predicate: Predicate, rows: Rows) -> Mask:
+        struck = np.zeros(len(rows), dtype=np.bool_)
+        if predicate in ground:
+            struck |= ground[predicate].contains(rows)
+        for atom in patterns:
+            if atom.predicate == predicate:
+                struck |= fits(atom, rows, database)
+        return struck
+
+    return blocked
 
 
 def _derived_from(
@@ -118,13 +125,13 @@ def _derived_from(
 
 
 def _unknown(
-    derived: Iterable[tuple[Predicate, Rows]], database: Database, exceptions: Sequence[Struct]
+    derived: Iterable[tuple[Predicate, Rows]], database: Database, blocked: Blocker
 ) -> dict[Predicate, Rows]:
-    """Return the derived facts that are neither in the database nor excepted."""
+    """Return the derived facts that are neither in the database nor blocked."""
     found: dict[Predicate, list[Rows]] = {}
     for predicate, rows in derived:
         rows = rows[~database.table(predicate).contains(rows)]
-        rows = rows[~excepted(predicate, rows, exceptions, database)]
+        rows = rows[~blocked(predicate, rows)]
         if len(rows):
             found.setdefault(predicate, []).append(rows)
     return {predicate: Relation(np.concatenate(parts)).rows for predicate, parts in found.items()}

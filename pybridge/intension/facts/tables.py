@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -76,6 +77,11 @@ class Relation:
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    @cached_property
+    def fingerprint(self) -> int:
+        """A hash of the rows."""
+        return hash((len(self.rows), self.rows.tobytes()))
 
     def contains(self, probes: Rows, columns: tuple[int, ...] | None = None) -> Mask:
         """Return for each probe whether some row has its values in these columns (or in all)."""
