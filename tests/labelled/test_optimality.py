@@ -92,9 +92,9 @@ def test_the_exact_choice_matches_every_subset(seed):
     rng = np.random.default_rng(seed)
     covers = (pack(rng.random((9, 14)) < share) for share in (0.3, 0.1))
     market = Market(rng.uniform(1, 4, 9), *covers, wanted=14, miss=rng.choice([1.5, 99]), error=1)
-    chosen, proved = optimise(market, [], steps=100_000)
+    chosen, steps_left = optimise(market, [], steps=100_000)
     subsets = (subset for size in range(10) for subset in combinations(range(9), size))
-    assert proved
+    assert steps_left
     assert market.price(chosen) == pytest.approx(min(map(market.price, subsets)))
 
 

@@ -34,6 +34,7 @@ _BATCH = 48
 _LOOKS_PER_REFINEMENT = 12
 _SIDE_PASSES = 12
 _SHALLOW_SHARE = 6
+_STEPS_PER_WIDTH = 400
 _STEPS_TO_PROVE = 300_000
 
 
@@ -90,7 +91,7 @@ class Search:
                 if rest := self._focus(self._some_theory()):
                     yield from self._pass(rest, max(min(width // 2, 12), width // 8))
             if self.pool.exact and len(self.pool.chosen) > 1:
-                yield self.pool.optimise(steps=100 * width)[0]
+                yield self.pool.optimise(steps=_STEPS_PER_WIDTH * width)[0]
             width = min(2 * width, _WIDEST)
         whole = self.tree.whole and self.pool.whole and all(each.whole for each in self._levels)
         cheaper, proved = self.pool.optimise(_STEPS_TO_PROVE)
@@ -155,10 +156,12 @@ class Search:
             batch = clauses.take(order[: 4 * _BATCH])
             hopeful = self._hopeful(batch).nonzero()[0]
             errors = count(batch.covers[:, self._split :]).tolist()
-            parents, literals, costs = (column.tolist() for column in batch[:3])
+            parents, literals, costs, _, loose = (column.tolist() for column in batch[:5])
             grown, seen, started = [], len(costs), self.tree.work
             for row in hopeful.tolist():
-                if (node := self.tree.grow(parents[row], literals[row], costs[row])) is not None:
+                if (
+                    node := self.tree.grow(parents[row], literals[row], costs[row], loose[row])
+                ) is not None:
                     grown.append(node)
                     self._errors[node] = errors[row]
                 if len(grown) >= min(width, _BATCH) or self.tree.work - started > 2 * _BATCH:

@@ -91,11 +91,11 @@ def _alone(sets: Words) -> NDArray[np.float64]:
     return count(sets & ~shared)
 
 
-def optimise(market: Market, chosen: Sequence[int], steps: int) -> tuple[list[int], bool]:
-    """Return the cheapest set found in so many steps, and whether none is cheaper."""
+def optimise(market: Market, chosen: Sequence[int], steps: int) -> tuple[list[int], int]:
+    """Return the cheapest set found in so many steps, and the steps left: if any, none is cheaper."""
     search = _BranchAndBound(market, chosen, steps)
     search.branch([], (1 << len(search.needs)) - 1, (1 << len(market.costs)) - 1, 0, 0.0)
-    return search.best, search.steps > 0
+    return search.best, max(search.steps, 0)
 
 
 class _BranchAndBound:
@@ -115,6 +115,8 @@ class _BranchAndBound:
         for example, clauses in enumerate(_integers(covered.T)):
             groups.setdefault(clauses, []).append(example)
         self.needs = sorted(groups, key=int.bit_count)
+        if market.miss > self.price - EPSILON:
+            self.needs = _least(self.needs)
         self.penalties = [market.miss * len(groups[need]) for need in self.needs]
         self.meets = _integers(covered[:, [groups[need][0] for need in self.needs]])
         self.errors = [int.from_bytes(row.tobytes()) for row in market.negatives[self.order]]
@@ -151,6 +153,15 @@ class _BranchAndBound:
             if (options := clauses.bit_count()) < fewest:
                 hardest, fewest = need, options
         return floor, hardest
+
+
+def _least(needs: list[int]) -> list[int]:
+    """Return the needs that meeting some smaller one does not meet, where all must be met."""
+    kept: list[int] = []
+    for need in needs:
+        if all(smaller & ~need for smaller in kept):
+            kept.append(need)
+    return kept
 
 
 def _integers(sets: NDArray[np.bool_]) -> list[int]:

@@ -12,6 +12,8 @@ from intension.facts.tables import Positions
 __all__ = ["Focus", "Level"]
 
 _MAX_WORDS = 3_000_000
+# How long a clause waits for its turn, by its number of loose ends: each needs another literal.
+_PACE = (1, 1, 12)
 
 
 class Focus(NamedTuple):
@@ -62,17 +64,21 @@ class Level:
         """Return the open clauses, and the positions of at most so many of the best.
 
         A literal that only brings in a variable gains nothing yet, so clauses compete only with
-        those that have as many variables, and the groups take turns.
+        those that have as many variables and loose ends, and the groups take turns.
         """
         clauses = self._gathered()
         scores = focus.scores(clauses.covers) - 1e-6 * clauses.costs
         picks, turns = [], []
-        for variables in np.bincount(clauses.variables).nonzero()[0]:
-            group = ((clauses.variables == variables) & (scores > -np.inf)).nonzero()[0]
+        loose_ends = np.minimum(clauses.loose_ends, len(_PACE) - 1)
+        groups = np.where(scores > -np.inf, 1 + clauses.variables * len(_PACE) + loose_ends, 0)
+        for number in np.bincount(groups, minlength=2)[1:].nonzero()[0]:
+            group = (groups == number + 1).nonzero()[0]
             if len(group) > most:
                 group = group[(-scores[group]).argpartition(most)[:most]]
             picks.append(group[(-scores[group]).argsort(kind="stable")])
-            turns.append(np.arange(len(group)))
+            turns.append((1 + np.arange(len(group))) * _PACE[number % len(_PACE)])
+        if not picks:
+            return clauses, np.empty(0, dtype=np.intp)
         return clauses, np.concatenate(picks)[np.concatenate(turns).argsort(kind="stable")][:most]
 
     def _gathered(self) -> Children:

@@ -156,8 +156,9 @@ class Pool:
         """Return whether an exact choice gave a cheaper set, and whether it is the cheapest."""
         self._tidy()
         market = self.market()
-        chosen, proved = optimise(market, self.chosen, steps)
-        return self._adopt(market, chosen), proved
+        chosen, left = optimise(market, self.chosen, steps)
+        self.work += 5 + (steps - left) / 400
+        return self._adopt(market, chosen), left > 0
 
     def _passes(self, test: Callable[[Clause], bool], make: Maker) -> bool:
         self.work += _WORK_PER_TEST

@@ -2,7 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import batched, starmap
+from itertools import batched, starmap, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -38,6 +38,8 @@ class Node(NamedTuple):
     #: Each variable named by the literal that brought it in, and the body in those names.
     names: tuple[int, ...]
     body: frozenset[int]
+    #: The new variables of each literal that excludes no negative and feeds no other yet.
+    loose: tuple[int, ...] = ()
 
 
 class Children(NamedTuple):
@@ -47,6 +49,7 @@ class Children(NamedTuple):
     literals: Positions
     costs: NDArray[np.float64]
     variables: Positions
+    loose_ends: Positions
     #: Whether the body has every variable that it must.
     whole: Mask
     covers: Words
@@ -105,7 +108,7 @@ class Tree:
     def clause(self, parent: int, literal: int) -> Clause:
         return self.refiner.clause(self.draft(parent, literal)).renamed()
 
-    def grow(self, parent: int, literal: int, cost: float) -> int | None:
+    def grow(self, parent: int, literal: int, cost: float, loose_ends: int = 0) -> int | None:
         """Return the node of a child, or `None` if a clause as good has been grown already."""
         names, body = self._named(self.nodes[parent], self._step(parent, literal))
         self.work += 0.03
@@ -122,7 +125,12 @@ class Tree:
         if self._only_copies(draft, table) or self._is_known(draft, table, cost):
             return None
         menu = self.refiner.menu(draft.head, draft.types)
-        self.nodes.append(Node(draft, menu, cost, parent, literal, names, body))
+        before = self.nodes[parent]
+        used = before.menu.facts[MENTIONS, literal]
+        loose = [ends for ends in before.loose if not ends & used]
+        if len(loose) < loose_ends:
+            loose.append((1 << len(names)) - (1 << len(before.names)))
+        self.nodes.append(Node(draft, menu, cost, parent, literal, names, body, tuple(loose)))
         self._keep(len(self.nodes) - 1, table)
         return len(self.nodes) - 1
 
@@ -132,10 +140,11 @@ class Tree:
         If `selective`, a test that every binding of every negative passes is left out: dropping
         it from any descendant would give a shorter clause that is no worse.
         """
-        facts, literals, covers = [], [], []
+        facts, literals, idles, covers = [], [], [], []
         for number in numbers:
             node, table = self.nodes[number], self.table(number)
-            useful = self._useful(node, table, selective)
+            useful, idle = self._useful(node, table, selective)
+            idles.append(idle)
             literals.append(useful)
             facts.append(node.menu.facts.take(useful, axis=1))
             covers.append(coverage(table, useful, self.goals.words))
@@ -144,11 +153,16 @@ class Tree:
             self.work += 0.5 + cells / _CELLS_PER_UNIT_OF_WORK
         sizes, fact = [len(each) for each in literals], np.concatenate(facts, axis=1)
         nodes = [self.nodes[number] for number in numbers]
+        loose_ends = np.concatenate(idles) & (fact[BINDS] > 0)
+        for ends in zip_longest(*(node.loose for node in nodes), fillvalue=0):
+            masks = np.repeat(ends, sizes)
+            loose_ends += (masks > 0) & (masks & fact[MENTIONS] == 0)
         return Children(
             np.repeat(numbers, sizes),
             np.concatenate(literals),
             np.repeat([node.cost for node in nodes], sizes) + self.literal_bits[fact[MODE]],
             np.repeat([len(node.names) for node in nodes], sizes) + fact[BINDS],
+            loose_ends,
             np.repeat([node.draft.owed for node in nodes], sizes) & ~fact[MENTIONS] == 0,
             np.concatenate(covers),
         )
@@ -184,7 +198,8 @@ class Tree:
         self._tables.move_to_end(number)
         return self._tables[number]
 
-    def _useful(self, node: Node, table: Table, selective: bool) -> Positions:
+    def _useful(self, node: Node, table: Table, selective: bool) -> tuple[Positions, Positions]:
+        """Return the literals worth adding, and for each 1 if it excludes no negative."""
         split = table.examples.searchsorted(self._first_negative)
         facts = node.menu.facts
         ends = np.empty((2, len(table.bits)), dtype=np.uint64)
@@ -194,8 +209,8 @@ class Tree:
             ends.view(np.uint8), axis=1, count=facts.shape[1], bitorder="little"
         )
         offered, tests = self.refiner.offered(node.draft, node.menu)
-        useful: Positions = ((possible & offered) > (idle & tests)).nonzero()[0]
-        return useful
+        useful = ((possible & offered) > (idle & tests)).nonzero()[0]
+        return useful, idle.take(useful).astype(np.intp)
 
     def _step(self, parent: int, literal: int) -> Step:
         step = self.nodes[parent].menu.steps[literal]

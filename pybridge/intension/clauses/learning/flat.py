@@ -27,6 +27,7 @@ _FIRST_SAMPLE = (128, 256)
 _NOISY_SAMPLE = (2048, 2048)
 _COUNTEREXAMPLES = 24
 _RUNNERS_UP = 24
+_STEPS_TO_CHOOSE = 200_000
 _LONG_BODY = 5
 _WORK_TO_START = 20.0
 
@@ -84,7 +85,8 @@ class FlatSearch:
     def finish(self, rivals: bool) -> None:
         """Offer the best set of the clauses found so far, and its nearest rivals."""
         pool, record = self._search.pool, self._record
-        if pool.choose(moves=24 * rivals):
+        cheaper = pool.choose(moves=24 * rivals)
+        if (rivals and pool.exact and pool.optimise(_STEPS_TO_CHOOSE)[0]) or cheaper:
             self._review()
         chosen = self._search.chosen()
         if not (rivals and all(clause in record.best.clauses for clause in chosen)):

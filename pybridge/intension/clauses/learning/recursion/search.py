@@ -136,15 +136,17 @@ class RecursiveSearch:
         graph = CallGraph([descent], self._knowledge)
         ends = all(graph.add([goal]) for goal in self._goals(sorted(self._sample)))
         yield 0.5 + len(graph.edges) / 25
-        if ends:
-            most = min(
-                self._language.max_clauses - 1, _MOST_DESCENTS, 1 + len(self._language.calls)
-            )
-            for size in range(1, most):
+        if not ends:
+            return
+        if descent.shrinks or not self._structured:
+            language = self._language
+            for size in range(
+                1, min(language.max_clauses - 1, _MOST_DESCENTS, 1 + len(language.calls))
+            ):
                 least = self._cost([descent]) + (size + 1) * self._least_base + size * self._literal
-                self._start(self._together(descent, tuple(usable), size), least, [descent])
+                self._start(self._together(descent, tuple(usable), size), least)
             usable.append(descent)
-            yield from self._attempt([descent])
+        yield from self._attempt([descent])
 
     def _together(self, descent: Descent, earlier: Sequence[Descent], size: int) -> Task:
         for others in combinations(earlier, size):
