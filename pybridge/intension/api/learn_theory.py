@@ -13,12 +13,13 @@ from intension.files.table import TableSource
 from intension.files.theory_data import Program, TheoryData, read_problem
 from intension.logic.clauses import as_goal
 from intension.logic.printer import format_term
-from intension.logic.reader import parse_term
+from intension.logic.reader import located, parse_term
 from intension.logic.terms import Struct, Term, is_ground
 from intension.runtime.deadline import anytime
 from intension.runtime.paths import FilePath
 from intension.runtime.progress import Progress
 from intension.runtime.workers import Workers
+from intension.theories.clustered import with_clusters
 from intension.theories.learn import Learned, lawless_predicates, learn
 from intension.theories.posterior import Theory, answer
 from intension.theories.problem import Likelihood, Prior, Problem, noise_for
@@ -38,6 +39,7 @@ def learn_theory(
     prior: Prior = "grammar",
     likelihood: Likelihood | None = None,
     background: Program | None = None,
+    clusters: FilePath | None = None,
     new: str | Iterable[Term] = (),
     query: str | Iterable[str | Struct] = (),
     noisy: bool = False,
@@ -61,7 +63,8 @@ def learn_theory(
     `data` is a file of Prolog facts, a table, or clauses in memory. Without a `likelihood`, facts
     are taken as a sample of those that are true. `new` objects join the domain, and each `query`
     gets the probability that it is true. At `timeout` or Ctrl-C the best so far is returned;
-    `output` holds the best so far throughout. Bad input raises `InputError`.
+    `output` holds the best so far throughout. Bad input raises `InputError`. `clusters` names a
+    model saved by `learn clusters`, whose kinds become candidate invented predicates.
 
     `data` may also be a Popper task folder, an Aleph `.b` file, or a table whose `target` column
     is to be told from the others. The result's `accuracy` is then measured on `test` examples, and
@@ -81,6 +84,11 @@ def learn_theory(
             target=target,
             trust=trust,
         )
+        if clusters is not None:
+            from intension.files.cluster_model import read_partition
+
+            with located(clusters):
+                problem = with_clusters(problem, read_partition(clusters))
         queries = _queries([query] if isinstance(query, str) else query, problem)
         run = Effort(deadline, seed, Workers(jobs, scheduler), patience=effort)
         trials = plan_trials(problem, test, folds, target, seed)

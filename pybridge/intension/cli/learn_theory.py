@@ -15,6 +15,9 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--query", action="append", metavar="FACT", help="give this fact's probability (repeatable)"
     )
+    parser.add_argument(
+        "--clusters", metavar="FILE.pl", help="offer saved clusters as invented predicates"
+    )
     group = parser.add_argument_group("labelled examples")
     group.add_argument("--max-body", type=int, metavar="N", help="literals in a body (6)")
     group.add_argument(

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from intension.facts.joins import Database
 from intension.logic.terms import Predicate
+from intension.theories.clustered import search_with_clusters
 from intension.theories.posterior import Posterior, Theory
 from intension.theories.scoring import Scorer
 from intension.theories.search import Effort, Findings, Proof
@@ -58,4 +59,6 @@ def _search(scorer: Scorer, effort: Effort) -> Findings:
         from intension.theories.labelled import search
     else:
         from intension.theories.unlabelled import search
-    return search(scorer, effort)
+    if scorer.problem.memberships:
+        yield from search_with_clusters(search, scorer, effort)
+    yield from search(scorer, effort)

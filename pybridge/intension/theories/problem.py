@@ -55,6 +55,8 @@ class Problem:
     language: Language | None = None
     widen: frozenset[str] = frozenset()
     max_body: int | None = None
+    #: Facts of clusters, which a theory may take in, at their cost, as invented predicates.
+    memberships: tuple[Clause, ...] = ()
 
     def __post_init__(self) -> None:
         for kind, name, names in (
