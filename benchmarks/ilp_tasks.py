@@ -6,7 +6,10 @@ import re
 import shutil
 
 CLAUSE_SETTINGS = ":- set(i,4).\n:- set(clauselength,7).\n:- set(nodes,50000).\n"
-NOISE_SETTINGS = ":- set(i,3).\n:- set(clauselength,5).\n:- set(noise,20).\n:- set(minacc,0.7).\n:- set(minpos,2).\n"
+NOISE_SETTINGS = (
+    ":- set(i,3).\n:- set(clauselength,5).\n"
+    ":- set(noise,20).\n:- set(minacc,0.7).\n:- set(minpos,2).\n"
+)
 
 
 def examples_of(task):

@@ -3,9 +3,9 @@
 import json
 
 import pytest
-from labelled.tasks import best, folder, labelled
 
 from intension import InputError, learn_theory
+from labelled.tasks import best, folder, labelled
 
 EXAMPLES = labelled([f"p({n})" for n in (2, 4, 6, 8)], [f"p({n})" for n in (1, 3, 5)])
 BIAS = "head_pred(p,1). body_pred(even,1). body_pred(odd_one,1)."

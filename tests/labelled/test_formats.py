@@ -1,11 +1,11 @@
 """Popper folders, Aleph files, attribute tables, and the evaluation of what is learned."""
 
 import pytest
-from labelled.tasks import best, folder, labelled
 
 from intension import InputError, learn_theory
 from intension.files.prolog_source import Run, read_source
 from intension.logic.reader import read_sentences
+from labelled.tasks import best, folder, labelled
 
 BK = "a(1). a(2). b(1). b(2). b(3). c(1). c(2). c(4). link(1,3). link(2,3). link(3,4). z(3)."
 EXS = labelled(["t(1)", "t(2)"], ["t(3)", "t(4)"])

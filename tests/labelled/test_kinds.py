@@ -4,9 +4,9 @@ from itertools import product
 
 import networkx as nx
 import pytest
-from labelled.tasks import best, folder, labelled, learned
 
 from intension import learn_theory, predict
+from labelled.tasks import best, folder, labelled, learned
 
 EDGES = [(1, 2), (2, 3), (3, 1), (3, 4), (4, 5), (5, 6), (6, 4), (7, 1), (8, 7), (6, 9)]
 GRAPH = " ".join(f"edge({a},{b})." for a, b in EDGES)

@@ -5,11 +5,11 @@ from itertools import combinations, permutations, product
 
 import numpy as np
 import pytest
-from labelled.tasks import folder, labelled
 
 from intension import learn_theory, score
 from intension.clauses.bitsets import pack
 from intension.clauses.covering.choice import Market, optimise
+from labelled.tasks import folder, labelled
 
 ARITIES = {"a": 1, "b": 1, "r": 2, "s": 2}
 OBJECTS = range(9)

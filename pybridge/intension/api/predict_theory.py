@@ -34,9 +34,9 @@ def theory_predictions(theory: SavedTheory, query: Struct, top: int | None = Non
     clauses = {*theory.background, *(c for each in theory.hypotheses for c in each.clauses)}
     defined = {*theory.observed, *(clause.head.predicate for clause in clauses)}
     check_query(query, defined, theory.domain)
-    if theory.domain is None and (found := _proved(theory, query)) is not None:
-        ranked = sorted(found, key=lambda fact: -found[fact])[:top]
-        return Predictions([Prediction(fact, found[fact], ()) for fact in ranked])
+    if theory.domain is None and (proved := _proved(theory, query)) is not None:
+        likeliest = sorted(proved.items(), key=lambda each: -each[1])[:top]
+        return Predictions([Prediction(fact, mass, ()) for fact, mass in likeliest])
     for clause in clauses:
         check_datalog(clause, defined)
     found = answer(query, theory.models)

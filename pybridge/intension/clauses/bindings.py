@@ -82,7 +82,8 @@ def coverage(table: Table, literals: Positions, words: int) -> Words:
     # Transpose the bits: give each a byte, then merge the bytes of every eight examples.
     spread = np.unpackbits(by_example.view(np.uint8), bitorder="little").view(np.uint64)
     merged = np.einsum("ijk,j->ik", spread.reshape(words * 8, 8, -1), _BYTE_PLACES)
-    return merged.view(np.uint8).T[literals].copy().view(np.uint64)
+    covered: Words = merged.view(np.uint8).T[literals].copy().view(np.uint64)
+    return covered
 
 
 def fingerprint(table: Table, fixed: int, types: tuple[str, ...]) -> tuple[object, ...]:

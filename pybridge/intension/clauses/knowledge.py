@@ -79,8 +79,8 @@ class Knowledge:
         if program := self.runner(goal):
             return program.join(goal, inputs, limit)
         relation, known = self.relation(goal), len(inputs)
-        old, new = relation.matches(inputs.T, tuple(range(known)), limit)  # type: ignore[arg-type]
-        return old, relation.rows[:, known:].take(new, axis=0).T
+        old, new = relation.matches(inputs.T.astype(np.int32), tuple(range(known)), limit)
+        return old, relation.rows[:, known:].take(new, axis=0).T.astype(np.intp)
 
     def answers(self, goal: Struct, keys: Sequence[Key]) -> list[list[Key]]:
         """Return what `join` does as lists, one for each key, which suits a few keys better."""
@@ -149,7 +149,9 @@ class Knowledge:
         bound = goal.args[1]
         if goal.predicate == EQUALS:
             return [self.constants.code(bound)]
-        return self._numbers <= bound if goal.name == "=<" else self._numbers >= bound  # type: ignore[operator,no-any-return]
+        compare = np.less_equal if goal.name == "=<" else np.greater_equal
+        compared: Mask = compare(self._numbers, bound if isinstance(bound, int | float) else np.nan)
+        return compared
 
     @cached_property
     def _numbers(self) -> NDArray[np.float64]:

@@ -48,7 +48,7 @@ class Probe(Protocol):
 
 
 def probes_for(types: tuple[str, ...], language: Language, knowledge: Knowledge) -> list[Probe]:
-    """Return probes for all the literals that use variables of these types, and no other old one."""
+    """Return probes for all the literals whose old variables are just these, by type."""
     stored: list[Pattern] = []
     computed: list[Pattern] = []
     for number, mode in enumerate(language.modes):

@@ -63,7 +63,9 @@ class Search:
         self._rng = random.Random(seed)
         self._work = 0.0
         self._split = goals.positive_words
-        self._everything = Focus(*(pack(np.ones(n, np.bool_)) for n in goals[2:]))
+        self._everything = Focus(
+            pack(np.ones(goals.positives, np.bool_)), pack(np.ones(goals.negatives, np.bool_))
+        )
         self._least_literal = self.tree.literal_bits.min(initial=math.inf)
         self._least_head = math.inf
         self._levels = [Level(self._everything) for _ in range(refiner.language.max_body - 1)]

@@ -44,11 +44,8 @@ def read_attributes(table: Table, target: str | None = None, rows_called: str = 
     for place, attribute in enumerate(names):
         if place != column:
             values = _values([row[place] for row in table.rows])
-            facts += [
-                Struct(attribute, each)
-                for each in zip(rows, values, strict=True)
-                if each[1] is not None
-            ]
+            cells = zip(rows, values, strict=True)
+            facts += [Struct(attribute, (row, cell)) for row, cell in cells if cell is not None]
             modes += _tests(attribute, [value for value in values if value is not None])
     positives, negatives, heads = _examples(table, column, names[column], rows, wanted)
     language = Language(tuple(heads), tuple(modes), max_body=8)

@@ -80,7 +80,7 @@ def outgrows_tables(background: Sequence[Sentence], examples: Sequence[Struct]) 
 
 def directives_of(path: Path | None) -> Source:
     """Return the directives of a Prolog file, which the reader of plain facts leaves out."""
-    source = read_source(path) if path and is_prolog_path(path) else []
+    source = read_source(Path(path)) if is_prolog_path(path) else []
     return [each for each in source if isinstance(each, Sentence) and each.directive is not None]
 
 
@@ -112,22 +112,13 @@ def task_problem(task: Task, options: Options, path: Path | None) -> Problem:
     prior, likelihood, noise, max_vars, max_body, widen, *_ = options
     if not task.positives:
         raise InputError("there are no positive examples to learn from", path=path)
-    noise = noise or noise_for(prior, task.noisy, None)
+    if noise is None:
+        noise = noise_for(prior, task.noisy, None)
     if noise is None:
         check_labels(task, path)
         task.positives = list(dict.fromkeys(task.positives))
     background = task.background
-    if likelihood != "labelled" and (likelihood or not task.negatives):
-        if background.knowledge.program is None:
-            likelihood = likelihood or "sampled"
-        elif likelihood:
-            cause = f"the `{likelihood}` likelihood counts all true facts, and this background is a program"
-            raise InputError(cause, path=path, mend="use `--likelihood labelled`")
-        else:
-            note(
-                "a program has no finite extension to sample, so the examples are read as labelled"
-            )
-    likelihood = likelihood or "labelled"
+    likelihood = _likelihood(task, likelihood, path)
     return Problem(
         positives=tuple(task.positives),
         negatives=tuple(task.negatives),
@@ -141,6 +132,18 @@ def task_problem(task: Task, options: Options, path: Path | None) -> Problem:
         widen=widen,
         max_body=max_body,
     )
+
+
+def _likelihood(task: Task, asked: Likelihood | None, path: Path | None) -> Likelihood:
+    if asked == "labelled" or (task.negatives and not asked):
+        return "labelled"
+    if task.background.knowledge.program is None:
+        return asked or "sampled"
+    if asked:
+        cause = f"the `{asked}` likelihood counts every true fact, and a program may have no end"
+        raise InputError(cause, path=path, mend="use `--likelihood labelled`")
+    note("the background is a program, so the examples are read as labelled and not as a sample")
+    return "labelled"
 
 
 def read_held_out(source: FilePath | TableSource, problem: Problem, target: str | None) -> HeldOut:

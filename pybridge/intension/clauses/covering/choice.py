@@ -92,7 +92,7 @@ def _alone(sets: Words) -> NDArray[np.float64]:
 
 
 def optimise(market: Market, chosen: Sequence[int], steps: int) -> tuple[list[int], int]:
-    """Return the cheapest set found in so many steps, and the steps left: if any, none is cheaper."""
+    """Return the cheapest set found, and the steps left over. If any are, none is cheaper."""
     search = _BranchAndBound(market, chosen, steps)
     search.branch([], (1 << len(search.needs)) - 1, (1 << len(market.costs)) - 1, 0, 0.0)
     return search.best, max(search.steps, 0)

@@ -55,7 +55,7 @@ class Children(NamedTuple):
     covers: Words
 
     def take(self, which: Positions) -> "Children":
-        return Children(*(column.take(which, axis=0) for column in self))
+        return Children._make(column.take(which, axis=0) for column in self)
 
     @staticmethod
     def joined(parts: Sequence["Children"]) -> "Children":

@@ -1,5 +1,6 @@
 """Learning from labelled examples: the searches take turns until they end or stop paying."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Protocol
 
@@ -20,6 +21,8 @@ _PATIENCE_PER_MODE = 600
 _LEAST_PATIENCE, _MOST_PATIENCE = 2_500, 30_000
 _PATIENCE_WITH_NO_ANSWER = 60_000
 _QUIET_BEFORE_REVISING = 2_000
+#: The recursive search gets this many times the work of any other.
+_RECURSION_SHARE = 3
 
 
 class _Part(Protocol):
@@ -45,6 +48,7 @@ class Learner:
         self._running: dict[_Part, Iterator[None]] = {self._flat: self._flat.run()}
         #: The searches that revise the best theory, and the one that each last started from.
         self._revised: dict[_Part, Solution | None] = {}
+        self._shares: defaultdict[_Part, float] = defaultdict(float)
         self._work_before = record.knowledge.work
 
     @property
@@ -85,12 +89,11 @@ class Learner:
                     self._revised[part], self._running[part] = self._record.best, part.run()
         if not self._running:
             return False
-        part = min(
-            self._running,
-            key=lambda each: each.work * (1 if isinstance(each, RecursiveSearch) else 3),
-        )
+        part, before = min(self._running, key=self._shares.__getitem__), self.work
         if next(self._running[part], self) is self:
             del self._running[part]
+        weight = 1 if isinstance(part, RecursiveSearch) else _RECURSION_SHARE
+        self._shares[part] += weight * (self.work - before)
         return True
 
     def _recruit(self) -> None:

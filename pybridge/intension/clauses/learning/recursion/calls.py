@@ -7,11 +7,13 @@ import numpy as np
 
 from intension.clauses.examples import Atoms
 from intension.clauses.knowledge import Key, Knowledge
-from intension.clauses.learning.recursion.descents import Descent, Goal, bindings_of
+from intension.clauses.learning.recursion.descents import Descent, Goal, bindings_of, term_size
 
 __all__ = ["CallGraph", "Edge", "as_atoms"]
 
+# Calls are taken never to end past this depth, growth of their terms, or number of goals.
 _DEEPEST = 250
+_GROWTH = 3
 _GOALS_PER_EXAMPLE = 2000
 
 
@@ -39,11 +41,14 @@ class CallGraph:
         """Follow the calls from more examples. Return false if they seem never to end."""
         done = len(self.goals)
         self.starts += map(self._number, examples)
-        for _ in range(_DEEPEST):
+        largest = _GROWTH * max(map(self._size, examples), default=0)
+        for depth in range(1, _DEEPEST):
             frontier, done = self.goals[done:], len(self.goals)
             if not frontier:
                 return True
             if done > _GOALS_PER_EXAMPLE * len(self.starts):
+                break
+            if depth % 8 == 0 and self._size(frontier[-1]) > largest + _GROWTH:
                 break
             for number, (draft, call, arguments, *_) in enumerate(self._descents):
                 head, called = draft.head.predicate, call.predicate
@@ -79,6 +84,9 @@ class CallGraph:
             path.append(edge)
             goal = self.edges[edge].source
         return path
+
+    def _size(self, goal: Goal) -> int:
+        return sum(term_size(self._knowledge.constants.terms[code]) for code in goal[1])
 
     def _number(self, goal: Goal) -> int:
         if goal not in self._numbers:

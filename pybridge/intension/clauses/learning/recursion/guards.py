@@ -62,7 +62,7 @@ class Guards:
         return work
 
     def bases(self, budget: Callable[[], float]) -> Iterator[list[Base]]:
-        """Yield, a few at a time, the clauses that end a proof of each positive, and no negative."""
+        """Yield, a few at a time, the clauses that each positive reaches and no negative is."""
         graph, refiner, size = self._graph, self._refiner, len(self._graph.goals)
         reach = np.zeros((len(self._true), size), dtype=np.bool_)
         for row, start in zip(reach, self._true, strict=True):

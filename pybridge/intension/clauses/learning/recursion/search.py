@@ -37,7 +37,9 @@ type Task = Iterator[float]
 _SHARE_PER_LITERAL = 2.5
 _FIRST_TURN = 6
 _WAIT_UNLESS_SHRINKING = 2.5
+_EDGES_PER_UNIT_OF_WORK = 25
 _MOST_STEPS = 4
+_OPENING_SAMPLE = 12
 _MOST_DESCENTS = 3
 _MOST_BASE_FACTS = 4
 _MOST_GOALS = 50_000
@@ -83,7 +85,7 @@ class RecursiveSearch:
         self._queue: list[_Turn] = []
         self._tickets = count()
         self._sizes = self._example_sizes()
-        self._structured = self._sizes.min() < self._sizes.max()
+        self._structured = len(set(self._sizes.tolist())) > 1
         order = self._sizes.argsort(kind="stable")
         self._true, self._false = (order[(order < record.examples.positives) == t] for t in (1, 0))
         size = _SAMPLE if self._exact and self._structured else _LARGE_SAMPLE
@@ -94,7 +96,8 @@ class RecursiveSearch:
 
     def run(self) -> Iterator[None]:
         """Yield often, and end when no program that it can form could beat the record."""
-        self._start(self._openings(), 0)
+        if len(self._true):
+            self._start(self._openings(), 0)
         while self._queue:
             _, ticket, task, least, wait, spent = heapq.heappop(self._queue)
             if least < self._record.best.bits - EPSILON and (work := next(task, None)) is not None:
@@ -114,9 +117,8 @@ class RecursiveSearch:
         )
 
     def _openings(self) -> Task:
-        goals = self._goals(
-            np.unique(self._true[np.linspace(0, len(self._true) - 1, 12, dtype=int)])
-        )
+        places = np.linspace(0, len(self._true) - 1, _OPENING_SAMPLE, dtype=int)
+        goals = self._goals(np.unique(self._true[places]).tolist())
         yield from self._lengthen(Descents(self._language, self._knowledge, goals), [], 1)
 
     def _lengthen(self, source: Descents, usable: list[Descent], steps: int) -> Task:
@@ -135,7 +137,8 @@ class RecursiveSearch:
         """Try one descent and, if its calls come to an end, queue it with the earlier ones."""
         graph = CallGraph([descent], self._knowledge)
         ends = all(graph.add([goal]) for goal in self._goals(sorted(self._sample)))
-        yield 0.5 + len(graph.edges) / 25
+        self.work += len(graph.edges) / _EDGES_PER_UNIT_OF_WORK
+        yield 0.5
         if not ends:
             return
         if descent.shrinks or not self._structured:
@@ -159,7 +162,8 @@ class RecursiveSearch:
         sample = sorted(self._sample)
         graph = CallGraph(descents, self._knowledge)
         ends = graph.add(self._goals(sample))
-        yield 0.5 + len(graph.edges) / 25
+        self.work += len(graph.edges) / _EDGES_PER_UNIT_OF_WORK
+        yield 0.5
         positives = sum(example < self._record.examples.positives for example in sample)
         if not ends or len({edge.descent for edge in graph.edges}) < len(descents):
             return
@@ -182,7 +186,7 @@ class RecursiveSearch:
         costs = self._sample_costs(goals)
         facts = self._base_facts(graph, reached[:positives]) if self._language.facts else []
         search = Search(self._refiner, goals, costs, more_heads=facts)
-        counted = -size / 100 - 4
+        counted, per_turn = -4.0, 1 + size / 500
         search.bound = self._bound(attempt, costs)
         for cheaper in search.run():
             if cheaper and search.pool.price < search.bound - EPSILON:
@@ -190,8 +194,10 @@ class RecursiveSearch:
             if attempt.refuted:
                 return
             search.bound = self._bound(attempt, costs)
-            yield search.work - counted
-            counted = search.work
+            # Large graphs make every turn dear, which is no reason to try longer programs first.
+            work, counted = search.work - counted, search.work
+            self.work += work - work / per_turn
+            yield work / per_turn
 
     def _guard_all(self, attempt: _Attempt) -> Task:
         guards = Guards(
@@ -216,7 +222,7 @@ class RecursiveSearch:
     def _try(
         self, attempt: _Attempt, bases: list[Clause], recursive: list[Clause], fits: bool = True
     ) -> None:
-        """Judge a program on all the examples, and if it `fits` the sample, add any that refute it."""
+        """Judge a program on all the examples. If it `fits` the sample, add some that refute it."""
         record = self._record
         solution = record.judge([*bases, *recursive], chained=True)
         if solution.bits < record.best.bits + 20 and all(
@@ -278,7 +284,7 @@ class RecursiveSearch:
 
 def _spread(examples: Positions, most: int, sizes: Positions) -> list[int]:
     """Return the smallest of some examples in order of size, taking equals at even steps."""
-    if len(examples) <= most:
-        return examples.tolist()
-    small = examples[sizes[examples] <= sizes[examples[most - 1]]]
-    return small[np.linspace(0, len(small) - 1, most, dtype=int)].tolist()
+    if len(examples) > most:
+        small = examples[sizes[examples] <= sizes[examples[most - 1]]]
+        examples = small[np.linspace(0, len(small) - 1, most, dtype=int)]
+    return list(map(int, examples))
