@@ -32,7 +32,7 @@ __all__ = ["Beliefs", "Curve", "chunks", "predict_curves", "weigh"]
 #: A search follows every so many worlds, or a quarter as many again as it has seen if that is more.
 _SEARCH_EVERY = 4
 #: Curves are compared row by row, so no seed may change them: the random run is only a check.
-_BUDGET = Budget(patience=5, finds=30, adopt_below=0)
+_BUDGET = Budget(patience=4, breadth=6000, finds=30, adopt_below=0)
 _CHUNK_CELLS = 1 << 18
 #: Weights further below the best are zero to single precision, and slow to compute with.
 _DEPTH = 60.0

@@ -52,6 +52,8 @@ class Budget(NamedTuple):
 
     #: A run ends after this many steps without a better rule.
     patience: int = 20
+    #: A cap on the words of library formulas that an edit draws on.
+    breadth: int | None = None
     #: The most rules that a run reports.
     finds: int = 150
     #: Below this agreement the random run's rules join the answer, which then depends on the seed.
@@ -108,7 +110,7 @@ class Search:
         outcomes = []
         for schedule in np.arange(1, _MOST_STEPS + 1) * _GOLDEN % 1, rng.random(_MOST_STEPS):
             run = _Run(self._neighbourhoods, misfit, leads, self._edge)
-            run.pursue(schedule, budget.patience, deadline)
+            run.pursue(schedule, budget, deadline)
             self.scored += run.scored
             found = self._distinct(run.promising(budget.finds), misfit)
             outcomes.append(_with_best(self.finds, found))
@@ -180,39 +182,37 @@ class _Run:
         self.scores: dict[Derivation, float] = {}
         self.scored = 0
 
-    def pursue(self, schedule: NDArray[np.floating], patience: int, deadline: Deadline) -> None:
+    def pursue(self, schedule: NDArray[np.floating], budget: Budget, deadline: Deadline) -> None:
         """Take steps whose harshness the schedule gives, from 0 for the least to 1 for the most."""
         lenient, harsh = _harshness_range(self.misfit)
         followed: set[_Lead] = set()
         idle = 0
         for harshness in (harsh * (lenient / harsh) ** (1 - schedule)).tolist():
             waiting = [lead for lead in self.leads.values() if lead not in followed]
-            if not waiting or idle >= patience or deadline.expired:
+            if not waiting or idle >= budget.patience or deadline.expired:
                 return
             lead = max(waiting, key=lambda each: each.log_weight - harshness * each.misfit)
             followed.add(lead)
-            idle = 0 if self._step(lead, harshness) else idle + 1
+            neighbours = self.neighbourhoods.around(lead.derivation, budget.breadth)
+            idle = 0 if self._score(neighbours, harshness) else idle + 1
 
     def promising(self, count: int) -> list[Derivation]:
         ranked = sorted(self.scores, key=self.scores.__getitem__, reverse=True)[:count]
         return [each for each in ranked if self.scores[each] > self.best - _MARGIN]
 
-    def _step(self, lead: _Lead, harshness: float) -> bool:
+    def _score(self, neighbours: Formulas, harshness: float) -> bool:
         """Score a lead's neighbours, and return whether one of them is the best rule yet."""
-        neighbours = self.neighbourhoods.around(lead.derivation)
         misfits = self.misfit(neighbours.truth)
         self.scored += len(misfits)
         _follow(self.leads, neighbours, self.misfit, misfits, harshness)
         scores = neighbours.log_weights - misfits
-        improved = bool(scores.max() > self.best + _ROUNDING)
-        unlisted = (neighbours.log_weights <= self.edge + _ROUNDING) | (
-            scores > self.best + _ROUNDING
-        )
+        better = scores > self.best + _ROUNDING
+        unlisted = better | (neighbours.log_weights <= self.edge + _ROUNDING)
         self.best = max(self.best, float(scores.max()))
         wanted = np.flatnonzero(unlisted & (scores > self.best - _MARGIN))
         for place in wanted[_best_places(scores[wanted], _KEPT)].tolist():
             self.scores[neighbours.derive(place)] = scores[place]
-        return improved
+        return bool(better.any())
 
 
 def rewards_length(log_weights: NDArray[np.float64]) -> bool:

@@ -57,9 +57,9 @@ class Neighbourhoods:
             self._known[derivation] = self._apply(derivation.production, children)
         return self._known[derivation]
 
-    def around(self, rule: Derivation) -> Formulas:
-        """The rules that are one edit away."""
-        words = _WORDS // len(rule.uses()) ** 2
+    def around(self, rule: Derivation, breadth: int | None = None) -> Formulas:
+        """The rules that are one edit away. `breadth` caps the words drawn from each shelf."""
+        words = min(_WORDS // len(rule.uses()) ** 2, breadth or _WORDS)
         stock = {name: _shortest(shelf, words) for name, shelf in self._shelves.items()}
         return self._edits_within(rule, stock)
 
