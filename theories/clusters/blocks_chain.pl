@@ -5,9 +5,6 @@
 block(a). block(b). block(c). block(d). block(e). block(f).
 block(g). block(h). block(i). block(j). block(k). block(l).
 
-% A block cannot be touched to itself.
-missing(activates(X, X)).
-
 activates(a,b). activates(a,d). activates(a,h). activates(a,l).
 activates(b,c). activates(b,f). activates(b,i). activates(b,j).
 activates(d,c). activates(d,f). activates(d,i). activates(d,j).

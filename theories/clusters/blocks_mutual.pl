@@ -5,9 +5,6 @@
 block(a). block(b). block(c). block(d). block(e). block(f).
 block(g). block(h). block(i). block(j).
 
-% A block cannot be touched to itself.
-missing(activates(X, X)).
-
 activates(a,c). activates(a,d). activates(a,f). activates(a,g). activates(a,i).
 activates(b,c). activates(b,d). activates(b,f). activates(b,g). activates(b,i).
 activates(c,a). activates(c,b). activates(c,e). activates(c,h). activates(c,j).

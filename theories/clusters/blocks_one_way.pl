@@ -5,9 +5,6 @@
 block(a). block(b). block(c). block(d). block(e). block(f).
 block(g). block(h). block(i). block(j).
 
-% A block cannot be touched to itself.
-missing(activates(X, X)).
-
 activates(a,b). activates(a,e). activates(a,f). activates(a,h). activates(a,j).
 activates(c,b). activates(c,e). activates(c,f). activates(c,h). activates(c,j).
 activates(d,b). activates(d,e). activates(d,f). activates(d,h). activates(d,j).
