@@ -12,7 +12,7 @@ from intension.clauses.refine import Draft, Refiner, Step
 from intension.facts.joins import matching, solve, variables_of
 from intension.facts.tables import Mask, Rows
 from intension.logic.clauses import Clause, Literal
-from intension.logic.terms import Struct, Var
+from intension.logic.terms import Predicate, Struct, Var
 
 __all__ = ["Specialisations", "specialise"]
 
@@ -28,6 +28,12 @@ class Specialisations:
     _refiner: Refiner
     _draft: Draft
     _steps: Sequence[Step | None]
+
+    def predicate(self, number: int) -> Predicate:
+        """Return what the added literal calls, without building the clause."""
+        step = self._steps[number]
+        assert step is not None
+        return step.pattern.goal.predicate
 
     def clause(self, number: int) -> Clause:
         step = self._steps[number]

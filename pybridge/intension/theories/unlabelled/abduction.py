@@ -44,7 +44,7 @@ def guesses(fit: Fit, prices: Prices) -> list[Guess]:
     blocking, through a negation, facts that were never observed.
     """
     open_predicates = {p for p in fit.core if p not in prices.scorer.problem.predicates}
-    if np.isfinite(prices.surplus):
+    if prices.scorer.problem.likelihood == "sampled":
         open_predicates.update(prices.scorer.positives)
     places = [
         (law, literal)
@@ -130,7 +130,7 @@ def _side_effects(
 ) -> dict[_Fact, float]:
     """Return each fact's gain apart from what it explains: its cost, and what it adds or blocks."""
     world, gains = fit.world, {}
-    surplus = min(prices.surplus, 1e6)
+    surplus = prices.surplus
     for predicate, rows in _as_tables(facts).items():
         table = Relation(rows)
         own = prices.fact(predicate) + surplus * (predicate in prices.scorer.positives)

@@ -1,7 +1,7 @@
 """From a set of laws to a whole theory: the core facts and exceptions that it needs, and its score."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -23,6 +23,8 @@ from intension.theories.unlabelled.core import choose_core
 __all__ = ["Fit", "Fitter", "Prices", "Sketch", "called_by"]
 
 _STRATA_REMEMBERED = 256
+_FACTS_PER_WORK, _ROWS_PER_WORK = 20_000, 2_000
+_PROHIBITIVE_BITS = 1e6
 # No table of a theory worth having is much larger than this, per fact known, or this in all.
 _ROWS_PER_FACT, _ROWS_ALWAYS_ALLOWED, _ROWS_NEVER_ALLOWED = 100, 200_000, 8_000_000
 
@@ -37,6 +39,11 @@ class Sketch:
     laws: tuple[Clause, ...] = ()
     assumed: FactTables = field(default_factory=dict)
     excepting: bool = False
+
+    @cached_property
+    def key(self) -> Hashable:
+        assumed = frozenset((p, facts.fingerprint) for p, facts in self.assumed.items() if facts)
+        return frozenset(self.laws), assumed, self.excepting
 
     def assuming(self, facts: Mapping[Predicate, Rows]) -> "Sketch":
         more = {
@@ -83,14 +90,11 @@ class Prices:
     clauses: int
     surplus: float
 
-    def law(self, law: Clause) -> float:
-        return self.scorer.clause_bits(law) + self._order_bits
-
     def fact(self, predicate: Predicate) -> float:
-        return self.scorer.fact_bits(predicate) + self._order_bits
+        return self.scorer.fact_bits(predicate) + self.order_bits
 
     @cached_property
-    def _order_bits(self) -> float:
+    def order_bits(self) -> float:
         return self.scorer.set_bits(self.clauses + 1) - self.scorer.set_bits(self.clauses)
 
 
@@ -126,10 +130,13 @@ class Fitter:
         limit = min(_ROWS_ALWAYS_ALLOWED + _ROWS_PER_FACT * self.facts, _ROWS_NEVER_ALLOWED)
         self.known = replace(known, limit=limit)
         self._strata: dict[object, _Stratum | None] = {}
+        #: Grows with the time spent, and is the same on every run.
+        self.work = 0.0
 
     def fit(self, sketch: Sketch, minimal: bool = False) -> Fit | None:
         """Return the theory, or `None` if it is unstratified, too large or cannot fit the data."""
         scorer, world = self.scorer, self.known
+        self.work += 1 + self.facts / _FACTS_PER_WORK
         used = called_by(sketch.laws).union(scorer.positives)
         assumed = {p: facts for p, facts in sketch.assumed.items() if p in used}
         world = world.with_tables({p: world.table(p).union(assumed[p].rows) for p in assumed})
@@ -156,9 +163,15 @@ class Fitter:
         """Return the slopes of the score at a theory."""
         scorer = self.scorer
         slope = scorer.extension_bits(fit.surplus + 1) - scorer.extension_bits(fit.surplus)
-        if fit.sketch.excepting:
+        problem = scorer.problem
+        if fit.sketch.excepting or (problem.likelihood == "complete" and problem.prior != "grammar"):
             slope = max(map(scorer.fact_bits, scorer.positives))
-        return Prices(scorer, fit.size, math.inf if math.isnan(slope) else slope)
+        return Prices(scorer, fit.size, slope if math.isfinite(slope) else _PROHIBITIVE_BITS)
+
+    def count_listed(self, laws: tuple[Clause, ...], world: Database) -> float:
+        """Return how many facts one stratum's laws leave to be listed in a world."""
+        stratum = self._stratum(laws, replace(world, limit=self.known.limit), False, False)
+        return math.inf if stratum is None else sum(map(len, stratum.core.values()))
 
     def _not_given(self, predicate: Predicate, world: Database) -> Rows:
         rows = world.table(predicate).rows
@@ -187,6 +200,7 @@ class Fitter:
         struck: dict[Predicate, list[Rows]] = {}
 
         def blocked(predicate: Predicate, rows: Rows) -> Mask:
+            self.work += 0.5 + (len(rows) + len(world.table(predicate))) / _ROWS_PER_WORK
             false = np.zeros(len(rows), dtype=np.bool_)
             if predicate in scorer.positives and (excepting or scorer.problem.likelihood == "complete"):
                 false = scorer.surplus(predicate, rows)
