@@ -38,6 +38,12 @@ def test_what_the_laws_and_other_constraints_imply_is_left_out():
     assert proposed(f"{links} {laws}") == ["impossible :- t(X,X)."]
 
 
+def test_acyclicity_is_kept_where_only_short_cycles_are_otherwise_ruled_out():
+    links = facts("r", [(a, b) for a in range(8) for b in range(a + 1, 8) if (a + b) % 3])
+    laws = "t(X,Y) :- r(X,Y). t(X,Z) :- r(X,Y), r(Y,Z). t(X,W) :- r(X,Y), r(Y,Z), r(Z,W)."
+    assert proposed(f"{links} {laws}") == ["impossible :- chain(t,X,X)."]
+
+
 def test_a_ring_is_asymmetric_but_not_acyclic():
     ring = facts("next", [(n, (n + step) % 12) for n in range(12) for step in range(1, 5)])
     assert proposed(ring) == ["impossible :- next(X,Y), next(Y,X)."]

@@ -90,6 +90,9 @@ def _verdict(answer: Answer) -> str:
             f"worlds of {'up to ' * (answer.min_size < answer.max_size)}{_objects(answer.max_size)}"
         )
     no, yes = _VERDICTS[answer.kind]
+    if answer.error_bound >= 1 and answer.witness is None:
+        searched = f" There is no witness in {worlds}." * (answer.probability in (0, 1))
+        return f"Undecided.{searched}"
     if answer.error_bound == 0 and answer.probability in (0, 1):
         verdict = f"{yes if answer.probability else no}: probability {answer.probability:.0f}"
     else:

@@ -9,7 +9,7 @@ from intension.facts.joins import Database
 from intension.logic.clauses import Clause, Hypothesis
 from intension.logic.terms import conjunction
 from intension.modal.beliefs import TheoryBeliefs
-from intension.modal.language.program import Program, Theory
+from intension.modal.language.program import Program, Theory, callees
 from intension.modal.language.ranges import Ranges
 from intension.modal.regularities import regularities
 from intension.runtime.deadline import Deadline
@@ -53,6 +53,9 @@ def _independent(theory: Theory, found: list[Clause], deadline: Deadline) -> tup
 
     def implied(number: int, by: Sequence[int]) -> bool:
         others = [program.constraints[each] for each in by if each != number]
+        if found[number].body[0].atom.name == "chain":
+            # Only a recursion rules out the cycles that are too long for these worlds.
+            others = [law for law in others if any(map(program.cycle_of, callees(law.body)))]
         return search.decide(sizes, others, goal=number).satisfiable is False
 
     kept: list[int] = []

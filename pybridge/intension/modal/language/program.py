@@ -32,6 +32,7 @@ __all__ = [
     "Law",
     "Program",
     "Theory",
+    "callees",
     "exception_of",
 ]
 
@@ -141,7 +142,7 @@ class Program:
     @cached_property
     def _reached(self) -> dict[Predicate, set[Predicate]]:
         reached = {
-            predicate: {callee for law in laws for callee in _callees(law.body)}
+            predicate: {callee for law in laws for callee in callees(law.body)}
             for predicate, laws in self.definitions.items()
         }
         for middle, onward in reached.items():
@@ -153,7 +154,7 @@ class Program:
     def _define_callees(self, caller: Law) -> list[Law]:
         """Read the definitions that `caller` is the first to need, and return their laws."""
         added = []
-        for predicate in _callees(caller.body):
+        for predicate in callees(caller.body):
             if predicate not in self.definitions and predicate not in self.theory.built_in:
                 with self.blaming(caller):
                     self.definitions[predicate] = self._definition(predicate)
@@ -213,7 +214,8 @@ def _chain_laws(chain: Predicate) -> list[Law]:
     return [Law(head, Atom(step, head.args)), Law(head, Some((middle,), longer))]
 
 
-def _callees(formula: Formula) -> list[Predicate]:
+def callees(formula: Formula) -> list[Predicate]:
+    """Return the predicates that occur in a formula."""
     return [part.predicate for part in walk(formula) if isinstance(part, Atom)]
 
 
@@ -227,4 +229,4 @@ def _negated(formula: Formula) -> Iterator[Predicate]:
         case Atom():
             pass
         case _:
-            yield from _callees(formula)
+            yield from callees(formula)

@@ -1,13 +1,12 @@
 """Asks clingo for a world in which a goal is true, under one theory."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from intension.logic.asp import Assumption, Verdict
 from intension.logic.clauses import Clause
 from intension.logic.terms import Predicate, struct
-from intension.modal.language.formulas import Atom, walk
-from intension.modal.language.program import Law, Program
+from intension.modal.language.program import Law, Program, callees
 from intension.modal.solving.encoding import PINNED, SORTED, Encoding, kept
 from intension.modal.solving.world import World
 from intension.runtime.deadline import Deadline
@@ -53,7 +52,7 @@ class Search:
 
         if (verdict := attempt([], True, _QUICK_CONFLICTS)).satisfiable is not None:
             return verdict
-        acyclic, reasons = self._acyclic_links(given, sizes[-1])
+        acyclic, reasons = self._acyclic_links(given, sizes[-1], goal)
         if acyclic:  # Some proofs are immediate if the statement's objects are in the order too.
             verdict = attempt(acyclic, False, _QUICK_CONFLICTS)
         if verdict.satisfiable is None:
@@ -123,7 +122,7 @@ class Search:
         ]
 
     def _acyclic_links(
-        self, given: Sequence[Assumption], size: int
+        self, given: Sequence[Assumption], size: int, goal: int
     ) -> tuple[list[int], list[Assumption]]:
         """Return links that together form no cycle in any world, and the assumptions that show it.
 
@@ -132,7 +131,8 @@ class Search:
         acyclic: list[int] = []
         reasons: list[Assumption] = []
         unnamed = list(range(self._encoding.named + 1, size + 1))
-        for link in range(len(self._encoding.links), 0, -1):  # A recursion's steps come first.
+        program = self._encoding.program
+        for link in _by_promise(program, program.goals[goal], self._encoding.links):
             asking = [*given, *self._asking(None, [*acyclic, link])]
             used: list[Assumption] = []
             for length in range(2, len(unnamed) + 1):
@@ -148,9 +148,22 @@ class Search:
 
 
 def _telling(program: Program) -> list[Predicate]:
-    """Return the predicates to number objects by: recursive ones first, and their steps last."""
+    """Return the predicates to number objects by, recursive ones first."""
     recursive = [each for each in program.definitions if program.cycle_of(each)]
-    bodies = (law.body for each in recursive for law in program.definitions[each])
-    steps = [part.predicate for body in bodies for part in walk(body) if isinstance(part, Atom)]
-    defined = (each for each in steps if each in program.definitions)
-    return list(dict.fromkeys([*recursive, *program.varying, *defined]))
+    asked = [each for goal in program.goals for each in callees(goal.body)]
+    telling = [*recursive, *program.varying, *_steps(program, recursive), *asked]
+    return [each for each in dict.fromkeys(telling) if each in program.definitions]
+
+
+def _by_promise(program: Program, goal: Law, links: Sequence[Predicate]) -> list[int]:
+    """Return the links' numbers, first those whose order is likeliest to refute the goal."""
+    asked = callees(goal.body)
+    steps = _steps(program, filter(program.cycle_of, asked))
+    ranked = dict.fromkeys([*steps, *asked, *_steps(program, asked), *reversed(links)])
+    return [links.index(each) + 1 for each in ranked if each in links]
+
+
+def _steps(program: Program, predicates: Iterable[Predicate]) -> list[Predicate]:
+    """Return the other predicates that these ones' laws call."""
+    laws = (law for each in predicates for law in program.definitions.get(each, ()))
+    return [each for law in laws for each in callees(law.body) if each != law.head.predicate]
