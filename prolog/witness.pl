@@ -20,8 +20,8 @@ its clause are bound, and where no goal can run, one variable takes each value o
 %   Goal is true in World, and no constraint is broken there. Findings is Bindings-Facts: Name-Value
 %   for Goal's variables, and every true atom of the predicates that Wanted lists as Name-Arity.
 %
-%   World is Facts-Scales, where Scales lists each ordered dimension's values, lowest first. Goal and
-%   each law are an encoded term paired with Name-Values for its variables.
+%   World is Facts-Scales, where Scales lists each ordered dimension's values, lowest first. Goal
+%   and each law are an encoded term paired with Name-Values for its variables.
 
 inspect(Facts-Scales, Laws, Goal, Wanted, Findings) :-
     setup_call_cleanup(load(Facts, Scales, Laws, Wanted),
@@ -77,8 +77,8 @@ ranges([Name-Data|Named], Names, [Variable-Values|Ranges]) :-
     decode_term(list-Data, Values),
     ranges(Named, Names, Ranges).
 
-%   core(+Goal, +Outside)// reduces a goal to a list of atom/1, equal/2, either/2, and wait(Variables,
-%   Check). Outside holds the rest of the clause: a variable that is not in it is local.
+%   core(+Goal, +Outside)// reduces a goal to a list of atom/1, equal/2, either/2 and
+%   wait(Variables, Check). Outside is the rest of the clause: a variable not in it is local.
 
 core(true, _) --> !.
 core((A, B), Outside) --> !, core(A, Outside-B), core(B, Outside-A).
