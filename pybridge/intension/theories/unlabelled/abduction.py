@@ -54,7 +54,9 @@ def guesses(fit: Fit, prices: Prices) -> list[Guess]:
     ]
     try:
         explained = _explained(places, fit)
-        gains = _side_effects(places, [*_promising(explained, prices), *_blockers(places, fit, prices)], fit, prices)
+        gains = _side_effects(
+            places, [*_promising(explained, prices), *_blockers(places, fit, prices)], fit, prices
+        )
     except LimitError:
         return []
     return _without_rivals(gains, explained, prices)
@@ -114,7 +116,9 @@ def _promising(explained: dict[_Fact, set[_Fact]], prices: Prices) -> list[_Fact
     ]
 
 
-def _blockers(places: Sequence[tuple[Clause, Literal]], fit: Fit, prices: Prices) -> Iterator[_Fact]:
+def _blockers(
+    places: Sequence[tuple[Clause, Literal]], fit: Fit, prices: Prices
+) -> Iterator[_Fact]:
     """Yield the facts whose absence lets a law derive something unobserved."""
     for law, literal in places:
         if literal.negated:

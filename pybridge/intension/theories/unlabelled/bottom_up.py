@@ -14,15 +14,15 @@ __all__ = ["FactGraph", "generalisations"]
 type _Fact = tuple[Predicate, tuple[int, ...]]
 type _Chain = tuple[_Fact, ...]
 
-_LONGEST_CHAIN = 3
 _NEIGHBOURS_FOLLOWED = 30
-_CHAINS_PER_FACT = 300
+_CHAINS_PER_FACT = 150
 
 
 class FactGraph:
-    """The facts of a world, looked up by the objects that they mention."""
+    """The facts of a world, looked up by object, to be chained at most `longest` at a time."""
 
-    def __init__(self, world: Database) -> None:
+    def __init__(self, world: Database, longest: int) -> None:
+        self.longest = longest
         self._mentions: defaultdict[int, list[_Fact]] = defaultdict(list)
         self._links: dict[int, dict[int, list[_Fact]]] = {}
         for predicate, table in world.tables.items():
@@ -43,7 +43,9 @@ class FactGraph:
                         links.setdefault(other, []).append(fact)
         return self._links[thing]
 
-    def chains(self, start: int, end: int, length: int, avoided: tuple[int, ...] = ()) -> Iterator[_Chain]:
+    def chains(
+        self, start: int, end: int, length: int, avoided: tuple[int, ...] = ()
+    ) -> Iterator[_Chain]:
         """Yield the ways to get from one object to another through exactly `length` facts."""
         links = self.links(start)
         if length == 1:
@@ -53,7 +55,9 @@ class FactGraph:
         if length == 2:
             middles = [thing for thing in middles if thing in self.links(end)]
         # An object with few facts is the likelier link, and the cheaper to follow.
-        for middle in sorted(middles, key=lambda each: len(self._mentions[each]))[:_NEIGHBOURS_FOLLOWED]:
+        for middle in sorted(middles, key=lambda each: len(self._mentions[each]))[
+            :_NEIGHBOURS_FOLLOWED
+        ]:
             for rest in self.chains(middle, end, length - 1, (*avoided, start)):
                 yield from ((fact, *rest) for fact in links[middle] if fact not in rest)
 
@@ -71,7 +75,13 @@ def generalisations(head: Struct, rows: Rows, graph: FactGraph, world: Database)
             shapes.update(dict.fromkeys((_shape(things, body) for body in bodies), 1))
     head_names = {name: variable_named(number) for number, name in enumerate(names)}
     head = Clause(head).substitute(head_names).head
-    return Counter({_clause(head, shape): count for shape, count in shapes.items() if count > 1 or len(rows) == 1})
+    return Counter(
+        {
+            _clause(head, shape): count
+            for shape, count in shapes.items()
+            if count > 1 or len(rows) == 1
+        }
+    )
 
 
 def _explanations(things: Sequence[int], graph: FactGraph) -> Iterator[_Chain]:
@@ -79,12 +89,14 @@ def _explanations(things: Sequence[int], graph: FactGraph) -> Iterator[_Chain]:
     if len(things) == 1:
         yield from ((fact,) for fact in graph.mentions(things[0]))
         return
-    yield from islice(_trees(things[:1], things[1:], _LONGEST_CHAIN, graph), _CHAINS_PER_FACT)
+    yield from islice(_trees(things[:1], things[1:], graph.longest, graph), _CHAINS_PER_FACT)
     properties = ([fact for fact in graph.mentions(thing) if len(fact[1]) == 1] for thing in things)
     yield from islice(product(*properties), _CHAINS_PER_FACT)
 
 
-def _trees(reached: Sequence[int], pending: Sequence[int], room: int, graph: FactGraph) -> Iterator[_Chain]:
+def _trees(
+    reached: Sequence[int], pending: Sequence[int], room: int, graph: FactGraph
+) -> Iterator[_Chain]:
     """Yield sets of at most `room` facts that link the pending objects to those reached."""
     if not pending:
         yield ()

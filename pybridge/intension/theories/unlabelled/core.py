@@ -53,7 +53,9 @@ def _instances(laws: Sequence[Clause], world: Database, starts: dict[Predicate, 
     parts = []
     for law, own in zip(laws, atoms, strict=True):
         found = solve(law.body, world, variables_of(*own))
-        found = found.where(world.table(law.head.predicate).contains(found.values(law.head.args, world)))
+        found = found.where(
+            world.table(law.head.predicate).contains(found.values(law.head.args, world))
+        )
         part = np.full((len(found.rows), max(map(len, atoms))), -1)
         for column, atom in zip(part.T, own, strict=False):
             rows = found.values(atom.args, world)

@@ -40,6 +40,7 @@ class Evidence:
         self, scorer: Scorer, world: Database, predicate: Predicate, rng: np.random.Generator
     ) -> None:
         self.scorer, self.predicate, self.rng = scorer, predicate, rng
+        self.whole = world
         self.world = Database(world.constants, world.size, world.tables, _ROWS_JOINED)
         self.rows = rows = world.table(predicate).rows
         self._anchors: tuple[int, Rows] | None = None

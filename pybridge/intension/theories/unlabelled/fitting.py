@@ -67,7 +67,9 @@ class Fit:
     @property
     def size(self) -> int:
         """The number of clauses."""
-        return len(self.sketch.laws) + sum(map(len, (*self.core.values(), *self.exceptions.values())))
+        return len(self.sketch.laws) + sum(
+            map(len, (*self.core.values(), *self.exceptions.values()))
+        )
 
     def candidate(self) -> Candidate:
         def facts(tables: Mapping[Predicate, Rows]) -> Iterable[Struct]:
@@ -76,7 +78,9 @@ class Fit:
         order = [predicate for group in strata(self.sketch.laws) for predicate in group]
         laws = sorted(self.sketch.laws, key=lambda c: (order.index(c.head.predicate), len(c.body)))
         exceptions = (Clause(fact, exception=True) for fact in facts(self.exceptions))
-        return Candidate((*map(readable, laws), *exceptions, *map(Clause, facts(self.core))), self.score)
+        return Candidate(
+            (*map(readable, laws), *exceptions, *map(Clause, facts(self.core))), self.score
+        )
 
 
 @dataclass(frozen=True)
@@ -154,17 +158,27 @@ class Fitter:
             world = world.with_tables(stratum.tables)
             core |= stratum.core
             exceptions |= stratum.exceptions
-        surplus = int(sum(scorer.surplus(p, world.table(p).rows).sum() for p in scorer.positives))
+        surplus = self.surplus(world)
         listed = {p: len(rows) + len(exceptions.get(p, ())) for p, rows in core.items()}
         score = Score(scorer.prior_bits(sketch.laws, listed), scorer.extension_bits(surplus))
         return Fit(replace(sketch, assumed=assumed), world, core, exceptions, surplus, score)
+
+    def expect(self, world: Database) -> None:
+        """Make every later theory derive what a world holds of the observed predicates."""
+        self.known = self.known.with_tables({p: world.table(p) for p in self.scorer.positives})
+
+    def surplus(self, world: Database) -> int:
+        scorer = self.scorer
+        return int(sum(scorer.surplus(p, world.table(p).rows).sum() for p in scorer.positives))
 
     def prices(self, fit: Fit) -> Prices:
         """Return the slopes of the score at a theory."""
         scorer = self.scorer
         slope = scorer.extension_bits(fit.surplus + 1) - scorer.extension_bits(fit.surplus)
         problem = scorer.problem
-        if fit.sketch.excepting or (problem.likelihood == "complete" and problem.prior != "grammar"):
+        if fit.sketch.excepting or (
+            problem.likelihood == "complete" and problem.prior != "grammar"
+        ):
             slope = max(map(scorer.fact_bits, scorer.positives))
         return Prices(scorer, fit.size, slope if math.isfinite(slope) else _PROHIBITIVE_BITS)
 
@@ -175,7 +189,11 @@ class Fitter:
 
     def _not_given(self, predicate: Predicate, world: Database) -> Rows:
         rows = world.table(predicate).rows
-        return rows[~self._given.table(predicate).contains(rows)] if predicate in self._given.tables else rows
+        return (
+            rows[~self._given.table(predicate).contains(rows)]
+            if predicate in self._given.tables
+            else rows
+        )
 
     def _stratum(
         self, laws: tuple[Clause, ...], world: Database, excepting: bool, minimal: bool
@@ -202,7 +220,9 @@ class Fitter:
         def blocked(predicate: Predicate, rows: Rows) -> Mask:
             self.work += 0.5 + (len(rows) + len(world.table(predicate))) / _ROWS_PER_WORK
             false = np.zeros(len(rows), dtype=np.bool_)
-            if predicate in scorer.positives and (excepting or scorer.problem.likelihood == "complete"):
+            if predicate in scorer.positives and (
+                excepting or scorer.problem.likelihood == "complete"
+            ):
                 false = scorer.surplus(predicate, rows)
             elif predicate in scorer.negatives:
                 false = scorer.negatives[predicate].contains(rows)

@@ -26,9 +26,16 @@ _BEAM = 14
 
 
 def propose(
-    scorer: Scorer, world: Database, earlier: Collection[Clause], rng: np.random.Generator
+    scorer: Scorer,
+    world: Database,
+    earlier: Collection[Clause],
+    rng: np.random.Generator,
+    brief: bool = False,
 ) -> Iterator[Evidence]:
-    """Yield for each observed predicate new laws and the `earlier` ones, tried in a world."""
+    """Yield for each observed predicate new laws and the `earlier` ones, tried in a world.
+
+    A `brief` look tries only laws of about two literals.
+    """
     problem = scorer.problem
     tables = {p: table for p, table in world.tables.items() if len(table)}
     targets = [predicate for predicate in scorer.positives if predicate in tables]
@@ -40,7 +47,7 @@ def propose(
         max_body=problem.max_body or _MAX_BODY,
     )
     refiner = Refiner(language, Knowledge(tables, world.constants))
-    graph = FactGraph(world)
+    graph = FactGraph(world, longest=2 if brief else 3)
     for predicate in targets:
         evidence = Evidence(scorer, world, predicate, rng)
         heads = [mode.literal.atom for mode in language.heads if mode.predicate == predicate]
@@ -56,7 +63,7 @@ def propose(
             and (not law.body or len(law.variables()) <= language.max_vars)
         )
         seeds = list({trial.law: trial for trial in evidence.try_all(allowed)}.values())
-        for _ in refinements(refiner, evidence, seeds, _BEAM):
+        for _ in refinements(refiner, evidence, seeds, _BEAM, depth=1 if brief else 3):
             pass
         yield evidence
 

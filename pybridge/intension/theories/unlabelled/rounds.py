@@ -4,7 +4,7 @@ Each round proposes laws in the world that the best theory predicts, so incomple
 complete as the search goes on.
 """
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +13,8 @@ from intension.facts.joins import Database
 from intension.theories.scoring import Scorer
 from intension.theories.search import Effort, Findings
 from intension.theories.unlabelled.climbing import Climber
+from intension.theories.unlabelled.completion import Completer
+from intension.theories.unlabelled.evidence import Evidence
 from intension.theories.unlabelled.fitting import Fit, Fitter, Prices, Sketch
 from intension.theories.unlabelled.proposals import propose
 from intension.theories.unlabelled.selection import Shelf, select
@@ -20,10 +22,16 @@ from intension.theories.unlabelled.selection import Shelf, select
 __all__ = ["search"]
 
 _MOST_ROUNDS = 4
+_FEW_FACTS = 100
 _SETS_FITTED = 3
 _WORK_PER_ROUND = 3000
 # Unobserved facts get cheaper as they get more, so laws are also chosen as if this share were.
 _UNOBSERVED_SHARES = (0.25, 1.0)
+# Another round follows only if the last changed the number of predicted facts by this share.
+_SETTLED = 0.1
+
+#: Yields stages to report, and returns the laws that were tried for each predicate.
+type _Proposing = Generator[str, None, list[Evidence]]
 
 
 def search(scorer: Scorer, effort: Effort) -> Findings:
@@ -42,21 +50,46 @@ def search(scorer: Scorer, effort: Effort) -> Findings:
 
 def _stages(climber: Climber, effort: Effort) -> Iterator[str]:
     rng = np.random.default_rng(effort.seed)
+    world = yield from _completed(climber, rng)
     for _ in range(_MOST_ROUNDS):
-        before = climber.best
-        yield from _round(climber, before.world, rng, effort)
-        if climber.best.surplus == before.surplus:
+        surplus = climber.fitter.surplus(world)
+        tried = yield from _proposed(climber, world, rng)
+        yield from _round(climber, tried, rng, effort)
+        if abs(climber.best.surplus - surplus) <= _SETTLED * surplus:
             break
+        world = climber.best.world
+
+
+def _proposed(
+    climber: Climber, world: Database, rng: np.random.Generator, brief: bool = False
+) -> _Proposing:
+    tried = []
+    for evidence in propose(climber.fitter.scorer, world, climber.best.sketch.laws, rng, brief):
+        tried.append(evidence)
+        yield f"proposing laws for {evidence.predicate}"
+    return tried
+
+
+def _completed(climber: Climber, rng: np.random.Generator) -> Generator[str, None, Database]:
+    """Return the data with the gaps that they show filled, as every later theory must fill them."""
+    world, problem = climber.best.world, climber.fitter.scorer.problem
+    if problem.likelihood != "sampled" or problem.negatives or len(problem.positives) < _FEW_FACTS:
+        return world
+    tried = yield from _proposed(climber, world, rng, brief=True)
+    completer = Completer(tried, world)
+    if completer.sees_gaps:
+        world = completer.complete(tried, world, negation=False)
+        tried = yield from _proposed(climber, world, rng, brief=True)
+        world = completer.complete(tried, world, negation=True)
+        climber.fitter.expect(world)
+    return world
 
 
 def _round(
-    climber: Climber, world: Database, rng: np.random.Generator, effort: Effort
+    climber: Climber, tried: list[Evidence], rng: np.random.Generator, effort: Effort
 ) -> Iterator[str]:
-    fitter, shelves = climber.fitter, {}
-    for evidence in propose(fitter.scorer, world, climber.best.sketch.laws, rng):
-        shelves[evidence.predicate] = Shelf(evidence)
-        yield f"proposing laws for {evidence.predicate}"
-    climber.shelves = shelves
+    fitter = climber.fitter
+    climber.shelves = shelves = {evidence.predicate: Shelf(evidence) for evidence in tried}
     starts: list[Fit] = []
     climber.limit = fitter.work + _WORK_PER_ROUND * effort.patience
     for prices, excepting in _outlooks(climber):

@@ -19,7 +19,7 @@ from intension.theories.unlabelled.fitting import Fitter, Prices, called_by
 
 __all__ = ["Shelf", "select"]
 
-_RECURSIONS_TRIED = 3
+_RECURSIONS_MEASURED, _RECURSIONS_TRIED = 20, 2
 _ORDERS_TRIED = 6
 _MOST_DEFINITIONS = 3000
 # What it is worth to derive a fact that was only predicted, beside one that was observed.
@@ -39,15 +39,26 @@ class Shelf:
             row[:] = trial.covers
         self.errors = np.array([trial.errors for trial in trials])
         self.bits = np.array([trial.bits for trial in trials])
+        self._circular: dict[frozenset[int], float] = {}
 
     def costs(self, prices: Prices) -> NDArray[np.float64]:
         """Return what each law costs, with the unobserved facts that it derives."""
         return self.bits + prices.order_bits + self.errors * prices.surplus
 
+    def circular(self, numbers: Collection[int], fitter: Fitter) -> float:
+        """Return how many facts that these laws seem to derive must still be listed."""
+        if (key := frozenset(numbers)) not in self._circular:
+            laws = tuple(self.laws[number] for number in numbers)
+            listed = fitter.count_listed(laws, self.evidence.world)
+            underived = float((~self.covers[list(numbers)].any(axis=0)).sum())
+            self._circular[key] = max(listed - underived * self.evidence.scale, 0.0)
+        return self._circular[key]
+
 
 class _Definition(NamedTuple):
     bits: float
     laws: tuple[Clause, ...]
+    numbers: tuple[int, ...] = ()
 
 
 class _Definer:
@@ -60,7 +71,12 @@ class _Definer:
         worth = np.where(evidence.observed, 1, _PREDICTED_WORTH) * self._fact * evidence.scale
         self._worth = worth.astype(np.float32)
         self._costs = shelf.costs(prices)
-        self._paying = np.flatnonzero(shelf.covers @ self._worth > self._costs).tolist()
+        earned = shelf.covers @ self._worth
+        paying = np.flatnonzero(earned > self._costs).tolist()
+        self._plain = [n for n in paying if evidence.predicate not in shelf.calls[n]]
+        recursive = [n for n in paying if evidence.predicate in shelf.calls[n]]
+        recursive.sort(key=lambda n: self._costs[n] / math.sqrt(earned[n]))
+        self._recursive = recursive[:_RECURSIONS_MEASURED]
         self.known: list[tuple[set[Predicate], set[Predicate], _Definition]] = []
 
     def define(self, barred: set[Predicate]) -> _Definition:
@@ -68,16 +84,19 @@ class _Definer:
         for before, called, definition in self.known:
             if before <= barred and called.isdisjoint(barred):
                 return definition
-        shelf, own = self._shelf, self._shelf.evidence.predicate
-        usable = [n for n in self._paying if shelf.calls[n].isdisjoint(barred)]
-        plain = [n for n in usable if own not in shelf.calls[n]]
-        recursive = [n for n in usable if own in shelf.calls[n]]
-        recursive.sort(key=lambda n: self._costs[n] - shelf.covers[n] @ self._worth)
+        calls = self._shelf.calls
+        plain = [n for n in self._plain if calls[n].isdisjoint(barred)]
         best = self._cover([], plain)
-        for number in recursive[:_RECURSIONS_TRIED]:
-            if (hoped := self._cover([number], plain)).bits < best.bits:
-                bits = hoped.bits + self._fact * self._circular(hoped.laws)
-                best = min(best, hoped._replace(bits=bits), key=lambda each: each.bits)
+        usable = (n for n in self._recursive if calls[n].isdisjoint(barred))
+        hopes = {n: self._cover([n], plain) for n in usable if self._costs[n] < best.bits}
+        # A law's own circles rank it cheaply, though the plain laws beside it may break some.
+        ranked = sorted(
+            (n for n in hopes if hopes[n].bits < best.bits),
+            key=lambda n: hopes[n].bits + self._circular_bits([n]),
+        )
+        for hoped in map(hopes.__getitem__, ranked[:_RECURSIONS_TRIED]):
+            if (bits := hoped.bits + self._circular_bits(hoped.numbers)) < best.bits:
+                best = hoped._replace(bits=bits)
         self.known.append((barred, called_by(best.laws), best))
         return best
 
@@ -94,14 +113,11 @@ class _Definer:
             if alone @ self._worth < costs[number]:
                 chosen = others
         bits = costs[chosen].sum() + self._worth[~covers[chosen].any(axis=0)].sum()
-        return _Definition(float(bits), tuple(self._shelf.laws[number] for number in chosen))
+        laws = tuple(self._shelf.laws[number] for number in chosen)
+        return _Definition(float(bits), laws, tuple(chosen))
 
-    def _circular(self, laws: tuple[Clause, ...]) -> float:
-        """Return how many facts that recursive laws seem to derive must still be listed."""
-        shelf, evidence = self._shelf, self._shelf.evidence
-        listed = self._fitter.count_listed(laws, evidence.world)
-        covered = shelf.covers[[shelf.laws.index(law) for law in laws]].any(axis=0)
-        return max(listed - float((~covered).sum()) * evidence.scale, 0.0)
+    def _circular_bits(self, numbers: Collection[int]) -> float:
+        return self._fact * self._shelf.circular(numbers, self._fitter)
 
 
 def select(
