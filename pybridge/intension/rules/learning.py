@@ -20,6 +20,7 @@ from intension.runtime.workers import Workers
 __all__ = ["Learned", "Learner"]
 
 _SETTINGS = (Setting(1.0, constants=0.3), Setting(0.5, constants=0.3), Setting(2.2))
+_UNVALIDATED = Setting(2.0, clusters=1.0)
 _HELD_OUT_SHARE = 0.1
 _FACTS_TO_HOLD_OUT_FROM = 300
 _SHRINK_FACTOR = 3
@@ -63,7 +64,7 @@ class Learner:
             setting, trial = early._run(*_hold_out(graph, self.seed), settings)
             _, fits = replace(self, checkpoint=None)._run(graph, no_rows(3), [setting])
         else:
-            setting, fits = self._run(graph, no_rows(3), [Setting(2.0, clusters=1.0)])
+            setting, fits = self._run(graph, no_rows(3), [_UNVALIDATED])
             trial = fits
         evaluation = Evaluation.pooled(fit.evaluation for fit in trial)
         complete = not any(fit.hurried for fit in (*trial, *fits))
@@ -80,9 +81,8 @@ class Learner:
         evaluations = [Evaluation.pooled(fit.evaluation for fit in fits) for fits in by_setting]
         best = int(np.argmax([_merit(evaluation) for evaluation in evaluations]))
         tasks = [task._replace(settings=[settings[best]]) for task in tasks]
-        return settings[best], replace(self, checkpoint=None)._shortened(
-            tasks, list(by_setting[best])
-        )
+        fits = replace(self, checkpoint=None)._shortened(tasks, list(by_setting[best]))
+        return settings[best], fits
 
     def _shortened(self, tasks: Sequence[Task], fits: list[Fit]) -> list[Fit]:
         """Drop the least important rules and refit the others, by stages, down to `size`."""

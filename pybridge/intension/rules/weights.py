@@ -29,7 +29,7 @@ _SWAY = {
 }
 _FIXED_SPREAD = {Family.LOOP: 3.0, Family.BASE: 10.0}
 _LISTED = 0.8  # The share of true facts that a graph is taken to hold.
-_TYPICAL_VARIANCE = 0.02
+_TYPICAL_VARIANCE = 0.02  # Of the label of a sampled pair. It only speeds the search.
 _MAX_LOG_ODDS = 200
 _DOUBT = 0.02  # Exceptions to an exclusion that are expected before any is seen.
 _LBFGS = {"maxiter": 100, "ftol": 1e-4, "maxcor": 8}
