@@ -14,6 +14,7 @@ from ilp_tasks import NOISE_SETTINGS, as_aleph, as_popper, examples_of, splits, 
 from measure import benchmark_parser, intension, print_table
 
 SIZE = ("--prior", "size", "--likelihood", "labelled")
+MODELS = ((), ("--noisy",), ("--noise", "unknown"), ("--noisy", "--prior", "size"))
 SLOW_SECONDS = 10
 REFUSED = "robots-linear"  # Its examples have a syntax error.
 FOR_ALEPH = ("trains1", "trains4", "zendo1", "zendo2")
@@ -114,7 +115,16 @@ def accuracy(options):
         rows.append(
             [task.stem, folds, *("" if None in e else f"{1 - sum(e) / total:.3f}" for e in errors)]
         )
-    print_table(["Task", "Folds", "Default prior", "Size prior", "Popper", "Aleph"], rows)
+    print_table(
+        [
+            "Task",
+            "Folds",
+            *(f"`{' '.join(flags)}`" if flags else "No options" for flags in MODELS),
+            "Popper",
+            "Aleph",
+        ],
+        rows,
+    )
 
 
 def _fold(options, task, number, training, test):
@@ -126,7 +136,8 @@ def _fold(options, task, number, training, test):
         own = as_popper(task, training, options.scratch / f"popper {name}")
         running = options.popper and partial(run_popper, options.popper, own, noisy=True)
         for_popper = options.kept.get(f"popper {name}", running)
-    programs = [{"clauses": learn(own, "--noisy", *flags)[0]} for flags in ((), SIZE)]
+    # A Popper bias allows no listed facts, so nothing would fit noisy labels exactly.
+    programs = [{"clauses": learn(own, *f)[0]} if f or own.is_file() else None for f in MODELS]
     programs += [for_popper, options.kept.get(f"aleph {name}", _aleph(options, for_aleph))]
     held_out = write_labelled(for_aleph.with_name("test.pl"), test)
     return [each and check(each["clauses"], for_aleph, held_out)["errors"] for each in programs]

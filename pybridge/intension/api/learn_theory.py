@@ -22,7 +22,7 @@ from intension.runtime.workers import Workers
 from intension.theories.clustered import with_clusters
 from intension.theories.learn import Learned, lawless_predicates, learn
 from intension.theories.posterior import Theory, answer
-from intension.theories.problem import Likelihood, Prior, Problem, noise_for
+from intension.theories.problem import Likelihood, Noise, Prior, Problem
 from intension.theories.scoring import Scorer
 from intension.theories.search import Effort
 
@@ -43,7 +43,7 @@ def learn_theory(
     new: str | Iterable[Term] = (),
     query: str | Iterable[str | Struct] = (),
     noisy: bool = False,
-    noise: float | None = None,
+    noise: Noise = None,
     max_vars: int | None = None,
     max_body: int | None = None,
     widen: str | Iterable[str] = (),
@@ -77,7 +77,8 @@ def learn_theory(
             new=new,
             prior=prior,
             likelihood=likelihood,
-            noise=noise_for(prior, noisy, noise),
+            noisy=noisy,
+            noise=noise,
             max_vars=max_vars,
             max_body=max_body,
             widen=widen,

@@ -24,7 +24,7 @@ from intension.logic.reader import Sentence, located
 from intension.logic.terms import Struct, Term
 from intension.theories.account import Account, account_for
 from intension.theories.forms import canonical, unguarded
-from intension.theories.problem import Likelihood, Prior, noise_for
+from intension.theories.problem import Likelihood, Noise, Prior
 from intension.theories.scoring import Score, Scorer
 
 __all__ = ["ScoreResult", "score"]
@@ -80,7 +80,7 @@ def score(
     background: Program | None = None,
     new: str | Iterable[Term] = (),
     noisy: bool = False,
-    noise: float | None = None,
+    noise: Noise = None,
     max_vars: int | None = None,
     target: str | None = None,
     trust: bool = False,
@@ -100,7 +100,8 @@ def score(
         new=new,
         prior=prior,
         likelihood=likelihood,
-        noise=noise_for(prior, noisy, noise),
+        noisy=noisy,
+        noise=noise,
         max_vars=max_vars,
         target=target,
         trust=trust,

@@ -70,7 +70,7 @@ def read_aleph(
         calls=tuple(mode for mode in bodies if mode.predicate in targets and _is_plain(mode)),
     )
     noisy = bool(negatives) and (settings["noise"] != 0 or settings["minacc"] not in (0, 1))
-    return Task(positives, negatives, background, language, noisy)
+    return Task(positives, negatives, background, language, noisy, from_peer=True)
 
 
 def read_aleph_examples(path: Path) -> tuple[list[Struct], list[Struct]]:

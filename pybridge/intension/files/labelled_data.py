@@ -21,11 +21,12 @@ from intension.files.task import Task, background_of, check_labels, read_labelle
 from intension.logic.clauses import Clause, as_goal
 from intension.logic.printer import format_term
 from intension.logic.reader import Sentence, located, parse_term
-from intension.logic.terms import Struct
+from intension.logic.terms import Struct, Var
 from intension.runtime.paths import FilePath
 from intension.runtime.progress import note
 from intension.theories.evaluation import HeldOut
 from intension.theories.problem import WIDENINGS, Likelihood, Noise, Prior, Problem, noise_for
+from intension.theories.scoring import Scorer
 
 __all__ = [
     "Options",
@@ -48,6 +49,7 @@ class Options(NamedTuple):
 
     prior: Prior
     likelihood: Likelihood | None
+    noisy: bool
     noise: Noise
     max_vars: int | None
     max_body: int | None
@@ -109,17 +111,16 @@ def read_task(data: Path | Table, more: Source, options: Options) -> Task:
 
 def task_problem(task: Task, options: Options, path: Path | None) -> Problem:
     """Return the problem that a task poses under a model."""
-    prior, likelihood, noise, max_vars, max_body, widen, *_ = options
+    prior, likelihood, noisy, rate, max_vars, max_body, widen, *_ = options
     if not task.positives:
         raise InputError("there are no positive examples to learn from", path=path)
-    if noise is None:
-        noise = noise_for(prior, task.noisy, None)
+    noise = noise_for(prior, noisy or task.noisy, rate)
     if noise is None:
         check_labels(task, path)
         task.positives = list(dict.fromkeys(task.positives))
     background = task.background
     likelihood = _likelihood(task, likelihood, path)
-    return Problem(
+    problem = Problem(
         positives=tuple(task.positives),
         negatives=tuple(task.negatives),
         background=(*map(Clause, background.facts), *background.rules),
@@ -132,6 +133,19 @@ def task_problem(task: Task, options: Options, path: Path | None) -> Problem:
         widen=widen,
         max_body=max_body,
     )
+    if noise == "unknown" and rate is None and task.from_peer:
+        return replace(problem, noise=_rate_of_a_literal(problem))
+    return problem
+
+
+def _rate_of_a_literal(problem: Problem) -> float:
+    """Return the rate at which a wrong label costs as much as a literal with two variables."""
+    literal = Clause(Struct("literal", (Var("X"), Var("Y"))))
+    bits = Scorer(problem).clause_bits(literal, len(problem.predicates))
+    note(
+        f"a wrong label costs as much as a literal, {bits:.1f} bits; see `--noise` for other rates"
+    )
+    return float(1 / (1 + 2**bits))
 
 
 def _likelihood(task: Task, asked: Likelihood | None, path: Path | None) -> Likelihood:

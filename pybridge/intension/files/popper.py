@@ -24,7 +24,7 @@ def read_popper(
     positives, negatives, rest = read_labelled(examples)
     source = [*(read_source(background) if background.is_file() else ()), *rest, *more]
     if not bias.is_file():
-        return Task(positives, negatives, background_of(source, (), trusted))
+        return Task(positives, negatives, background_of(source, (), trusted), from_peer=True)
     from intension.files.popper_bias import read_bias
 
     language = read_bias(bias, max_vars, max_body)
@@ -34,4 +34,6 @@ def read_popper(
             cause = f"there are examples of {fact.predicate}, which is no head_pred of the bias"
             raise InputError(cause, path=examples)
     goals = (mode.literal.atom for mode in language.modes)
-    return Task(positives, negatives, background_of(source, goals, trusted), language)
+    return Task(
+        positives, negatives, background_of(source, goals, trusted), language, from_peer=True
+    )

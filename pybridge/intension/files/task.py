@@ -37,6 +37,8 @@ class Task:
     language: Language | None = None
     #: Whether the files themselves say that labels may be wrong.
     noisy: bool = False
+    #: Whether it was written for a learner that weighs a wrong label against a literal.
+    from_peer: bool = False
 
 
 def read_labelled(path: Path) -> tuple[list[Struct], list[Struct], Source]:

@@ -29,7 +29,7 @@ from intension.logic.reader import Sentence, located, parse_term, read_sentences
 from intension.logic.terms import ListTerm, Predicate, Struct, Term, Var, is_ground, struct
 from intension.runtime.disk import read_text
 from intension.runtime.paths import FilePath
-from intension.theories.problem import Likelihood, Noise, Prior, Problem
+from intension.theories.problem import Likelihood, Noise, Prior, Problem, noise_for
 
 __all__ = ["Program", "TheoryData", "datalog_clauses", "program_sentences", "read_problem"]
 
@@ -61,6 +61,7 @@ def read_problem(
     new: str | Iterable[Term] = (),
     prior: Prior = "grammar",
     likelihood: Likelihood | None = None,
+    noisy: bool = False,
     noise: Noise = None,
     max_vars: int | None = None,
     max_body: int | None = None,
@@ -73,12 +74,14 @@ def read_problem(
     Without a likelihood, data with negatives are `labelled` and others `sampled`.
     """
     path = Path(data) if isinstance(data, str | PathLike) else None
-    options = Options(prior, likelihood, noise, max_vars, max_body, widenings(widen), target, trust)
+    options = Options(
+        prior, likelihood, noisy, noise, max_vars, max_body, widenings(widen), target, trust
+    )
     contents = _contents(data, target)
     if not isinstance(contents, list):
         task = read_task(contents, source_of(background), options)
         return replace(task_problem(task, options, path), new=_new_objects(new))
-    examples = _examples(contents)
+    examples, noise = _examples(contents), noise_for(prior, noisy, noise)
     if not examples.positives:
         raise InputError("there are no facts to learn from", path=path, mend="list some: `r(1,2).`")
     if noise is None:

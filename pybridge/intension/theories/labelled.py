@@ -2,9 +2,9 @@
 
 import math
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -49,6 +49,8 @@ def search(scorer: Scorer, effort: Effort) -> Findings:
     yield from map(
         candidate, learner.solutions(effort.deadline, lambda: effort.report("searching"))
     )
+    if problem.prior == "grammar":
+        yield from map(candidate, _thinned(record, scorer, effort))
     for predicate, cause in knowledge.program.troubles() if knowledge.program else ():
         if predicate.name.isidentifier() and predicate not in problem.observed:
             note(f"the background's {predicate} {cause}; such calls count as false")
@@ -58,6 +60,21 @@ def search(scorer: Scorer, effort: Effort) -> Findings:
         flat = ", no recursion and no invention" if language.calls or language.invention else ""
         if not flat or record.best.explains is not None:
             yield Proof(language.bounds() + flat)
+
+
+def _thinned(record: Record, scorer: Scorer, effort: Effort) -> Iterator[Solution]:
+    """Yield the best theory without each law that costs more than listing its facts would.
+
+    The search prices clauses one by one, but the grammar makes each cheaper the more there are.
+    """
+
+    def bits(solution: Solution) -> float:
+        return solution.bits + scorer.set_bits(len(solution.clauses))
+
+    for before, after in pairwise(record.thinnings(record.best)):
+        if bits(after) >= bits(before) or effort.deadline.expired:
+            return
+        yield after
 
 
 def _knowledge(scorer: Scorer) -> Knowledge:

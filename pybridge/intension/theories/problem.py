@@ -100,7 +100,7 @@ class Problem:
         return [*self.positives, *self.negatives, *heads, *called]
 
 
-def noise_for(prior: Prior, noisy: bool, rate: float | None) -> Noise:
+def noise_for(prior: Prior, noisy: bool, rate: Noise) -> Noise:
     """Return the noise that options ask for.
 
     With no rate given it is integrated out, except under the `size` prior. There it is ⅓, at

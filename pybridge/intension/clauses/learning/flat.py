@@ -148,6 +148,8 @@ class FlatSearch:
         self._sound |= dict.fromkeys(clause for clause in admitted if clause not in refuted)
         sound = [clause for clause in chosen if clause in self._sound]
         solution = record.judge(sound if self._sample.all() else self._cheapest(sound))
+        if record.label_bits is not None:  # The search's price for a label may be too high.
+            solution = min(record.thinnings(solution), key=lambda each: each.bits)
         if solution.bits < record.best.bits and record.offer(solution):
             self._search.pool.reprice(*self._prices())
         before = int(self._sample.sum()), self._careful

@@ -1,7 +1,7 @@
 """The best theory so far, checked against all the examples, which every search tries to beat."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -117,6 +117,14 @@ class Record:
         if better or solution.bits < min(FORBIDDEN, self.best.bits + _MARGIN_BITS):
             self._news.append(solution)
         return better
+
+    def thinnings(self, solution: Solution) -> Iterator[Solution]:
+        """Yield a flat theory, then with one law less each time: the one that is missed least."""
+        yield solution
+        while solution.explains is not None and (laws := solution.laws):
+            rests = ([law for law in laws if law != dropped] for dropped in laws)
+            self.work += len(laws) ** 2 / 10
+            yield (solution := min(map(self.judge, rests), key=lambda each: each.bits))
 
     def take_news(self) -> list[Solution]:
         news, self._news = self._news, []
