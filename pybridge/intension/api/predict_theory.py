@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from dataclasses import replace
 
 from intension.api.predictions import Prediction, Predictions
 from intension.clauses.background import Background
@@ -9,7 +10,7 @@ from intension.errors import InputError
 from intension.facts.joins import Database, consequences, matching
 from intension.facts.programs import check_datalog
 from intension.files.saved import PrologFile
-from intension.files.theory_model import SavedTheory, load_theory
+from intension.files.theory_model import SavedTheory, constants_of, load_theory
 from intension.logic.clauses import Clause, as_goal
 from intension.logic.printer import format_clause, format_term
 from intension.logic.reader import located, parse_term
@@ -37,6 +38,8 @@ def theory_predictions(theory: SavedTheory, query: Struct, top: int | None = Non
     if theory.domain is None and (proved := _proved(theory, query)) is not None:
         likeliest = sorted(proved.items(), key=lambda each: -each[1])[:top]
         return Predictions([Prediction(fact, mass, ()) for fact, mass in likeliest])
+    if theory.domain is None:
+        theory = replace(theory, domain=tuple(dict.fromkeys(constants_of(theory.background))))
     for clause in clauses:
         check_datalog(clause, defined)
     found = answer(query, theory.models)

@@ -96,6 +96,8 @@ def source_of(program: FilePath | Iterable[Clause | Struct] | None) -> Source:
 def read_task(data: Path | Table, more: Source, options: Options) -> Task:
     """Return the task of a Popper folder, an Aleph file or an attribute table."""
     *_, max_vars, max_body, _, target, trust = options
+    if any(bound is not None and bound < 1 for bound in (max_vars, max_body)):
+        raise InputError("`--max-vars` and `--max-body` must be 1 or more")
     if isinstance(data, Path):
         if data.is_dir():
             return read_popper(data, more, trust, max_vars, max_body)
