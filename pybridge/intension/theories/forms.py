@@ -1,15 +1,23 @@
 """Forms of a clause: one for comparing, and one that plain Prolog runs correctly."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
-from itertools import chain, groupby, permutations, product
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import chain, count, groupby, permutations, product
 
 from intension.facts.joins import BUILT_IN, variables_of
 from intension.facts.programs import is_listed_fact
 from intension.logic.clauses import Clause, Literal
 from intension.logic.terms import Predicate, Struct, Var, struct
 
-__all__ = ["DOMAIN", "canonical", "guarded", "readable", "unguarded"]
+__all__ = [
+    "DOMAIN",
+    "canonical",
+    "fresh_predicates",
+    "guarded",
+    "readable",
+    "unguarded",
+    "with_names",
+]
 
 DOMAIN = Predicate("intension_domain", 1)
 
@@ -30,7 +38,10 @@ def canonical(clause: Clause) -> Clause:
 
 
 def readable(clause: Clause) -> Clause:
-    """Return a clause whose body leads on from the head's first variable, with its tests last."""
+    """Return a clause whose body leads on from the head's first variable, with its tests last.
+
+    A variable that its body uses once is named so as to be printed `_`.
+    """
     pending = list(clause.body)
     body: list[Literal] = []
     reached = set(variables_of(clause.head)[:1])
@@ -38,7 +49,28 @@ def readable(clause: Clause) -> Clause:
         body.append(min(pending, key=lambda literal: _reading_order(literal, reached)))
         pending.remove(body[-1])
         reached.update(variables_of(body[-1].atom))
-    return _with_equalities_ordered(clause._replace(body=tuple(body)).renamed())
+    clause = _with_equalities_ordered(clause._replace(body=tuple(body)).renamed())
+    args = Counter(arg for atom, _ in clause.body for arg in atom.args)
+    unused = set(clause.variables()).difference(clause.head.args)
+    return clause.substitute({v: Var(f"_{v.name}") for v in unused if args[v] == 1})
+
+
+def fresh_predicates(stem: str, arity: int, taken: Collection[Predicate]) -> Iterator[Predicate]:
+    """Yield names for invented predicates, `stem` and a number, that nothing `taken` has."""
+    names = {predicate.name for predicate in taken}
+    return (Predicate(name, arity) for n in count(1) if (name := f"{stem}{n}") not in names)
+
+
+def with_names(clause: Clause, names: Mapping[Predicate, Predicate]) -> Clause:
+    """Return a clause with some of its predicates renamed."""
+
+    def rename(atom: Struct) -> Struct:
+        return Struct(names[atom.predicate].name, atom.args) if atom.predicate in names else atom
+
+    if not names:
+        return clause
+    body = tuple(Literal(rename(atom), negated) for atom, negated in clause.body)
+    return Clause(rename(clause.head), body, clause.exception)
 
 
 def guarded(clause: Clause, excepted: Collection[Predicate]) -> Clause:

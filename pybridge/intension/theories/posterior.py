@@ -2,15 +2,15 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import permutations
 
 from intension.facts.joins import Database, matching
 from intension.facts.programs import is_listed_fact
-from intension.logic.clauses import Clause, Hypothesis, Literal
+from intension.logic.clauses import Clause, Hypothesis
 from intension.logic.terms import Predicate, Struct
-from intension.theories.forms import canonical
+from intension.theories.forms import canonical, with_names
 from intension.theories.scoring import Score, Scorer
 from intension.theories.search import Candidate
 
@@ -49,6 +49,7 @@ class Posterior:
         self.best: Theory | None = None
         self.best_with_laws: Theory | None = None
         self._scorer = scorer
+        self._provisional = False
         self._close: list[Theory] = []
 
     def add(self, candidate: Candidate) -> bool:
@@ -57,17 +58,20 @@ class Posterior:
         theory = Theory(candidate.clauses, score, 0.0, candidate.explains)
         if theory.laws and _replaces(theory, self.best_with_laws):
             self.best_with_laws = theory
-        if self.best is None or _replaces(theory, self.best):
-            self.best = theory
+        settles = self._provisional and not candidate.provisional
+        if self.best is None or _replaces(theory, self.best, on_tie=settles):
+            self.best, self._provisional = theory, candidate.provisional
         cutoff = self.best.score.bits + MARGIN_BITS
-        self._close = [each for each in [*self._close, theory] if each.score.bits < cutoff]
+        close = self._close if candidate.provisional else [*self._close, theory]
+        self._close = [each for each in close if each.score.bits < cutoff]
         return self.best is theory
 
     def theories(self) -> tuple[Theory, ...]:
         """Return the theories, best first. If none fits the data, the nearest has probability 0."""
-        if not self._close:
+        if self.best is None or math.isinf(self.best.score.bits):
             return () if self.best is None else (self.best,)
-        ranked = sorted(self._close, key=lambda each: (each is not self.best, each.score.bits))
+        others = (each for each in self._close if each.clauses != self.best.clauses)
+        ranked = [self.best, *sorted(others, key=lambda each: each.score.bits)]
         distinct: dict[frozenset[frozenset[Clause]], Theory] = {}
         for theory in ranked:
             distinct.setdefault(self._spellings(theory) if ranked[1:] else frozenset(), theory)
@@ -84,9 +88,10 @@ class Posterior:
         heads = dict.fromkeys(clause.head.predicate for clause in theory.clauses)
         invented = [p for p in heads if p not in self._scorer.problem.predicates]
         orders = permutations(invented) if len(invented) <= _MOST_NAMES_PERMUTED else [invented]
+        namings = ({p: Predicate(f"${n}", p.arity) for n, p in enumerate(o)} for o in orders)
         return frozenset(
-            frozenset(canonical(_numbered(clause, order)) for clause in theory.clauses)
-            for order in orders
+            frozenset(canonical(with_names(clause, names)) for clause in theory.clauses)
+            for names in namings
         )
 
 
@@ -105,20 +110,8 @@ def answer(query: Struct, models: Iterable[tuple[Database, float]]) -> dict[Stru
     }
 
 
-def _replaces(theory: Theory, holder: Theory | None) -> bool:
+def _replaces(theory: Theory, holder: Theory | None, on_tie: bool = False) -> bool:
     """Among theories that the data rule out, the search's latest is its nearest miss."""
     if holder is None or math.isinf(holder.score.bits):
         return True
-    return theory.score.bits < holder.score.bits - 1e-9
-
-
-def _numbered(clause: Clause, invented: Sequence[Predicate]) -> Clause:
-    def rename(atom: Struct) -> Struct:
-        if atom.predicate not in invented:
-            return atom
-        return Struct(f"${invented.index(atom.predicate)}", atom.args)
-
-    if not invented:
-        return clause
-    body = tuple(Literal(rename(atom), negated) for atom, negated in clause.body)
-    return Clause(rename(clause.head), body, clause.exception)
+    return theory.score.bits < holder.score.bits + (1e-9 if on_tie else -1e-9)

@@ -32,12 +32,14 @@ class Effort:
 class Candidate:
     """A theory from which no clause can be dropped.
 
-    A search that knows them gives the score, and how many positives each clause `explains`.
+    A search that knows them gives the score, and how many positives each clause `explains`. A
+    `provisional` one may have an idle clause, so it counts only for as long as it is the best.
     """
 
     clauses: tuple[Clause, ...]
     score: Score | None = None
     explains: tuple[int, ...] | None = None
+    provisional: bool = False
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Hashable, Iterable, Iterator, Mapping
+from dataclasses import replace
 
 from intension.logic.terms import Predicate
 from intension.theories.posterior import MARGIN_BITS
 from intension.theories.search import Effort
 from intension.theories.unlabelled.abduction import guesses, retractions, with_guesses
-from intension.theories.unlabelled.fitting import Fit, Fitter, Sketch
+from intension.theories.unlabelled.fitting import Fit, Fitter, Prices, Sketch
 from intension.theories.unlabelled.moves import Move, exchanges, shortenings
 from intension.theories.unlabelled.selection import Shelf
 
@@ -16,6 +17,8 @@ __all__ = ["Climber"]
 _EPSILON = 1e-6
 _LAWS_OFFERED = 4
 _MOST_CLOSE = 300
+# Unobserved facts get cheaper as they get more, so laws are also chosen as if this share were.
+_UNOBSERVED_SHARES = (0.25, 1.0)
 
 
 class Climber:
@@ -81,6 +84,19 @@ class Climber:
                 break
             fit = better
         return fit
+
+    def outlooks(self) -> Iterator[tuple[Prices, bool]]:
+        """Yield prices to choose laws by, and whether unobserved facts become exceptions."""
+        fitter, best = self.fitter, self.best
+        problem = fitter.scorer.problem
+        yield fitter.prices(best), best.sketch.excepting
+        if problem.prior != "grammar" and not best.sketch.excepting:
+            yield fitter.prices(replace(best, sketch=Sketch(excepting=True))), True
+        if problem.likelihood == "sampled":
+            for share in _UNOBSERVED_SHARES:
+                surplus = int(share * len(problem.positives))
+                if surplus > 2 * best.surplus:
+                    yield fitter.prices(replace(best, surplus=surplus, sketch=Sketch())), False
 
     def _remember(self, fit: Fit) -> None:
         bits, rival = fit.score.bits, self.best_with_laws

@@ -12,11 +12,14 @@ import numpy as np
 from intension.facts.joins import Database
 from intension.theories.scoring import Scorer
 from intension.theories.search import Effort, Findings
+from intension.theories.unlabelled.classes import invent_classes
 from intension.theories.unlabelled.climbing import Climber
 from intension.theories.unlabelled.completion import Completer
+from intension.theories.unlabelled.construction import construct
 from intension.theories.unlabelled.evidence import Evidence
-from intension.theories.unlabelled.fitting import Fit, Fitter, Prices, Sketch
+from intension.theories.unlabelled.fitting import Fit, Fitter, Sketch
 from intension.theories.unlabelled.proposals import propose
+from intension.theories.unlabelled.rivals import conclude
 from intension.theories.unlabelled.selection import Shelf, select
 
 __all__ = ["search"]
@@ -25,8 +28,6 @@ _MOST_ROUNDS = 4
 _FEW_FACTS = 100
 _SETS_FITTED = 3
 _WORK_PER_ROUND = 3000
-# Unobserved facts get cheaper as they get more, so laws are also chosen as if this share were.
-_UNOBSERVED_SHARES = (0.25, 1.0)
 # Another round follows only if the last changed the number of predicted facts by this share.
 _SETTLED = 0.1
 
@@ -38,14 +39,15 @@ def search(scorer: Scorer, effort: Effort) -> Findings:
     """Yield ever better theories of positive facts, then their rivals."""
     climber = Climber(Fitter(scorer), effort)
     shown = climber.best
-    yield shown.candidate()
+    yield replace(shown.candidate(), provisional=True)
     for stage in _stages(climber, effort):
         effort.report(stage)
         if climber.best is not shown:
             shown = climber.best
-            yield shown.candidate()
+            yield replace(shown.candidate(), provisional=True)
         if effort.deadline.expired:
             return
+    yield from conclude(climber, effort)
 
 
 def _stages(climber: Climber, effort: Effort) -> Iterator[str]:
@@ -58,6 +60,10 @@ def _stages(climber: Climber, effort: Effort) -> Iterator[str]:
         if abs(climber.best.surplus - surplus) <= _SETTLED * surplus:
             break
         world = climber.best.world
+    climber.limit = climber.fitter.work + _WORK_PER_ROUND * effort.patience
+    yield from invent_classes(climber, rng, effort.deadline)
+    climber.limit = climber.fitter.work + _WORK_PER_ROUND * effort.patience
+    yield from construct(climber)
 
 
 def _proposed(
@@ -92,7 +98,7 @@ def _round(
     climber.shelves = shelves = {evidence.predicate: Shelf(evidence) for evidence in tried}
     starts: list[Fit] = []
     climber.limit = fitter.work + _WORK_PER_ROUND * effort.patience
-    for prices, excepting in _outlooks(climber):
+    for prices, excepting in climber.outlooks():
         for laws in select(shelves, fitter, prices, (), rng, effort.deadline)[:_SETS_FITTED]:
             if fit := climber.fit(Sketch(laws, excepting=excepting)):
                 starts.append(climber.abduce(fit))
@@ -101,17 +107,3 @@ def _round(
     for start in sorted([climber.best, *starts], key=lambda fit: fit.score.bits)[:3]:
         for _ in climber.climb(start):
             yield "improving the laws"
-
-
-def _outlooks(climber: Climber) -> Iterator[tuple[Prices, bool]]:
-    """Yield prices to choose laws by, and whether unobserved facts become exceptions."""
-    fitter, best = climber.fitter, climber.best
-    problem = fitter.scorer.problem
-    yield fitter.prices(best), best.sketch.excepting
-    if problem.prior != "grammar" and not best.sketch.excepting:
-        yield fitter.prices(replace(best, sketch=Sketch(excepting=True))), True
-    if problem.likelihood == "sampled":
-        for share in _UNOBSERVED_SHARES:
-            surplus = int(share * len(problem.positives))
-            if surplus > 2 * best.surplus:
-                yield fitter.prices(replace(best, surplus=surplus, sketch=Sketch())), False

@@ -1,0 +1,109 @@
+"""The end of a search: a proof if the data are small, and the runners-up for the posterior."""
+
+from collections.abc import Hashable, Iterator
+
+from intension.facts.joins import BUILT_IN
+from intension.facts.programs import is_listed_fact
+from intension.facts.tables import tabulate_facts
+from intension.logic.terms import Predicate
+from intension.theories.forms import canonical, fresh_predicates, with_names
+from intension.theories.posterior import MARGIN_BITS
+from intension.theories.proof import prove
+from intension.theories.search import Candidate, Effort, Findings
+from intension.theories.unlabelled.abduction import retractions
+from intension.theories.unlabelled.climbing import Climber
+from intension.theories.unlabelled.fitting import Fit, Sketch, called_by
+from intension.theories.unlabelled.moves import Move, exchange, exchanges, shortenings
+
+__all__ = ["conclude"]
+
+_THEORIES_EXPLORED = 6
+_LAWS_OFFERED = 12
+_MOST_RIVALS = 60
+_FEW_FACTS = 30
+_WORK = 800
+
+
+def conclude(climber: Climber, effort: Effort) -> Findings:
+    """Yield what an exhaustive search adds to the climber's best, then the theories near that."""
+    fitter = climber.fitter
+    for finding in prove(fitter.scorer, effort, climber.best.candidate()):
+        if isinstance(finding, Candidate):
+            climber.fit(_sketch_of(finding, climber))
+        yield finding
+    effort.report("weighing rivals")
+    climber.limit = fitter.work + _WORK * effort.patience
+    _explore(climber)
+    climber.limit = fitter.work + 2 * _WORK * effort.patience
+    yield from _rivals(climber)
+
+
+def _sketch_of(candidate: Candidate, climber: Climber) -> Sketch:
+    """Return the sketch of a theory that another search found."""
+    scorer, clauses = climber.fitter.scorer, candidate.clauses
+    observed = set(scorer.problem.positives)
+    laws = (canonical(c) for c in clauses if not (c.exception or is_listed_fact(c)))
+    assumed = (c.head for c in clauses if is_listed_fact(c) and c.head not in observed)
+    tables = tabulate_facts(assumed, scorer.background.constants)
+    return Sketch(tuple(laws), tables, any(clause.exception for clause in clauses))
+
+
+def _explore(climber: Climber) -> None:
+    """Score the neighbours of the best few theories, worse ones too."""
+    explored: set[Hashable] = set()
+    while len(explored) < _THEORIES_EXPLORED and not climber.spent:
+        waiting = [fit for key, fit in climber.close.items() if key not in explored]
+        if not waiting:
+            return
+        fit = min(waiting, key=lambda each: each.score.bits)
+        explored.add(fit.sketch.key)
+        prices = climber.fitter.prices(fit)
+        offers = exchanges(fit, climber.shelves, prices, MARGIN_BITS, _LAWS_OFFERED)
+        for move in (*_patterns(fit, climber), *offers, *shortenings(fit), *retractions(fit)):
+            if not climber.spent:
+                climber.fit(move(fit.sketch))
+
+
+def _patterns(fit: Fit, climber: Climber) -> Iterator[Move]:
+    """Yield moves to one clause with no body, of which estimates overprice the broad ones."""
+    for predicate, shelf in climber.shelves.items():
+        own = [law for law in fit.sketch.laws if law.head.predicate == predicate]
+        if len(shelf.evidence.rows) <= _FEW_FACTS:
+            yield from (exchange(own, [law]) for law in shelf.laws if not law.body)
+
+
+def _rivals(climber: Climber) -> Iterator[Candidate]:
+    """Yield the theories close to the best that have no idle clause, or else the nearest miss."""
+    fitter = climber.fitter
+    others = (fit for fit in climber.close.values() if fit.sketch.key != climber.best.sketch.key)
+    ranked = [climber.best, *sorted(others, key=lambda fit: fit.score.bits)]
+    if not climber.best.sketch.laws and climber.best_with_laws is not None:
+        ranked.insert(1, climber.best_with_laws)
+    for fit in ranked[:_MOST_RIVALS]:
+        if fit is climber.best or _needs_every_clause(fit, climber):
+            sketch = _renumbered(fit.sketch, fitter.scorer.problem.predicates)
+            yield (fitter.fit(sketch, minimal=True) or fit).candidate()
+
+
+def _renumbered(sketch: Sketch, given: frozenset[Predicate]) -> Sketch:
+    """Return a sketch whose classes are numbered from 1, though some were tried and dropped."""
+    classes = [predicate for predicate in sketch.assumed if predicate not in given]
+    names = dict(zip(classes, fresh_predicates("class", 1, given), strict=False))
+    laws = tuple(with_names(law, names) for law in sketch.laws)
+    assumed = {names.get(p, p): facts for p, facts in sketch.assumed.items()}
+    return Sketch(laws, assumed, sketch.excepting)
+
+
+def _needs_every_clause(fit: Fit, climber: Climber) -> bool:
+    """Return whether it could be shown that no law or assumed fact can go at no other cost."""
+    sketch = fit.sketch
+    invented = called_by(sketch.laws) - climber.fitter.scorer.problem.predicates - BUILT_IN
+    if not all(fit.world.table(predicate) for predicate in invented):
+        return False
+    for move in (*(exchange([law], []) for law in sketch.laws), *retractions(fit)):
+        if climber.spent:
+            return False
+        shorter = climber.fitter.fit(move(sketch))
+        if shorter and shorter.size < fit.size and shorter.score.data_bits <= fit.score.data_bits:
+            return False
+    return True
