@@ -14,7 +14,7 @@ from intension.logic.clauses import Clause, Literal
 from intension.logic.terms import Predicate, Struct
 from intension.theories.unlabelled.fitting import Fit, Prices, Sketch
 
-__all__ = ["Guess", "guesses", "retractions", "with_guesses"]
+__all__ = ["Guess", "guesses", "is_determined", "retractions", "support", "with_guesses"]
 
 type _Fact = tuple[Predicate, tuple[int, ...]]
 
@@ -50,7 +50,7 @@ def guesses(fit: Fit, prices: Prices) -> list[Guess]:
         (law, literal)
         for law in fit.sketch.laws
         for literal in law.body
-        if literal.atom.predicate in open_predicates and _is_determined(law, literal)
+        if literal.atom.predicate in open_predicates and is_determined(law, literal)
     ]
     try:
         explained = _explained(places, fit)
@@ -80,13 +80,13 @@ def retractions(fit: Fit) -> Iterator[Callable[[Sketch], Sketch]]:
     return (retraction(p, row) for p, facts in fit.sketch.assumed.items() for row in facts.rows)
 
 
-def _is_determined(law: Clause, literal: Literal) -> bool:
+def is_determined(law: Clause, literal: Literal) -> bool:
     """Return whether the rest of a law gives each of a literal's variables a value."""
     binders = (each.atom for each in law.body if each != literal and not each.negated)
     return set(variables_of(literal.atom)) <= set(variables_of(law.head, *binders))
 
 
-def _support(law: Clause, literal: Literal, start: Bindings, world: Database) -> _Support:
+def support(law: Clause, literal: Literal, start: Bindings, world: Database) -> _Support:
     """Return the pairs for which all of a law's body holds, but perhaps this literal."""
     rest = [each for each in law.body if each != literal]
     found = solve(rest, world, variables_of(law.head, literal.atom), start)
@@ -101,7 +101,7 @@ def _explained(places: Sequence[tuple[Clause, Literal]], fit: Fit) -> dict[_Fact
     for law, literal in places:
         head, called = law.head.predicate, literal.atom.predicate
         if not literal.negated and len(fit.core[head]):
-            facts, heads = _support(law, literal, matching(law.head, fit.core[head], world), world)
+            facts, heads = support(law, literal, matching(law.head, fit.core[head], world), world)
             missing = ~world.table(called).contains(facts)
             for fact, row in zip(facts[missing].tolist(), heads[missing].tolist(), strict=True):
                 explained[called, tuple(fact)].add((head, tuple(row)))
@@ -124,7 +124,7 @@ def _blockers(
         if literal.negated:
             rows = fit.world.table(law.head.predicate).rows
             start = matching(law.head, rows[_is_surplus(law.head, rows, prices)], fit.world)
-            facts = _support(law, literal, start, fit.world).facts
+            facts = support(law, literal, start, fit.world).facts
             for row in facts[~fit.world.table(literal.atom.predicate).contains(facts)].tolist():
                 yield literal.atom.predicate, tuple(row)
 
@@ -142,7 +142,7 @@ def _side_effects(
         for law, literal in places:
             if literal.atom.predicate == predicate:
                 start = matching(literal.atom, table.rows, world)
-                causes, heads = _support(law, literal, start, world)
+                causes, heads = support(law, literal, start, world)
                 if literal.negated:
                     unobserved = _is_surplus(law.head, heads, prices)
                     lost = prices.fact(law.head.predicate)

@@ -6,16 +6,18 @@ theory could. Gaps would otherwise favour theories that are shorter only because
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from intension.errors import LimitError
-from intension.facts.joins import EQUALS, Database, consequences
+from intension.facts.joins import EQUALS, START, Database, consequences
 from intension.facts.programs import evaluate
-from intension.facts.tables import Relation
+from intension.facts.tables import Mask, Relation, Rows
 from intension.logic.clauses import Clause
+from intension.logic.terms import Predicate
+from intension.theories.unlabelled.abduction import is_determined, support
 from intension.theories.unlabelled.evidence import Evidence, Trial
 
 __all__ = ["Completer"]
@@ -26,6 +28,7 @@ _LOWEST_RATE = 0.55
 _STANDARD_ERRORS = 2.3
 _LONGEST_BODY = 2
 _NEAR = 0.03
+_NEGATIONS_TRIED, _SURE, _BLAME_ODDS = 4, 0.85, 2
 # A completion that overshoots the expected number of facts by this factor rests on a false law.
 _OVERSHOOT = 1.08
 
@@ -73,6 +76,9 @@ class Completer:
                 head = law.head.predicate
                 rows = consequences(law, world)
                 fuller = fuller.with_tables({head: fuller.table(head).union(rows)})
+            for evidence in tried if negation else ():
+                for predicate, rows in self._blockers(evidence, fuller):
+                    fuller = fuller.with_tables({predicate: fuller.table(predicate).union(rows)})
             if not self._plausible(fuller):
                 return world
             self._laws += [law for law in laws if not _negates(law)]
@@ -105,6 +111,34 @@ class Completer:
                 covered |= trial.covers
                 found.append(trial.law)
         return found
+
+    def _blockers(self, evidence: Evidence, world: Database) -> Iterator[tuple[Predicate, Rows]]:
+        """Yield the negated facts that would explain why all that rests on them went unobserved."""
+        trials = sorted(_short(evidence, True), key=lambda t: -_record(t, evidence).lower_bound)
+        for law in [trial.law for trial in trials if _negates(trial.law)][:_NEGATIONS_TRIED]:
+            for literal in law.body:
+                blocker = literal.atom.predicate
+                if literal.negated and blocker in self._observed and is_determined(law, literal):
+                    causes, heads = support(law, literal, START, world)
+                    true = world.table(law.head.predicate).contains(heads)
+                    yield blocker, self._blamed(causes, true, world.table(blocker))
+
+    def _blamed(self, causes: Rows, true: Mask, listed: Relation) -> Rows:
+        """Return the causes that are likelier hidden than all their effects, if causes block."""
+        groups = Relation(causes)
+        numbers, present = groups.positions(causes), listed.contains(groups.rows)
+        effects, seen = np.bincount(numbers), np.bincount(numbers, true)
+        # A fact that is present must always block, and one that is absent nearly never.
+        blocks = present.sum() >= _LEAST_HITS and not seen[present].any()
+        if not blocks or seen.sum() < _SURE * effects[seen > 0].sum():
+            return causes[:0]
+        odds = (
+            present.sum()
+            / max((seen > 0).sum(), 1)
+            * (1 - self.rate) ** (1.0 - effects.clip(max=50))
+        )
+        likely: Mask = (seen == 0) & (odds > _BLAME_ODDS)
+        return groups.rows[likely]
 
     def _passes(self, record: _Record, least_hits: int) -> bool:
         rate = self.rate
