@@ -9,39 +9,39 @@ cheaper theory. So the first passes give a good answer, and empty levels prove i
 import math
 import random
 from collections.abc import Callable, Generator, Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from intension.clauses.bitsets import count, pack, unpack
+from intension.clauses.bitsets import count, pack
 from intension.clauses.covering.choice import EPSILON
 from intension.clauses.covering.frontier import Focus, Level
 from intension.clauses.covering.pool import FORBIDDEN, Pool
 from intension.clauses.covering.tree import Children, Tree
-from intension.clauses.examples import Atoms, Costs, Examples, Goals
+from intension.clauses.examples import Costs, Goals
 from intension.clauses.language import Mode
 from intension.clauses.refine import Refiner
-from intension.facts.tables import Mask, Rows
+from intension.facts.tables import Mask
 from intension.logic.clauses import Clause
-from intension.logic.terms import Predicate
 
-__all__ = ["Found", "Search", "find_clauses"]
+__all__ = ["Search"]
 
 _FIRST_WIDTH = 4
 _WIDEST = 1024
 _BATCH = 48
 _LOOKS_PER_REFINEMENT = 12
 _SIDE_PASSES = 12
+_SIDE_WIDTH = 12
 _SHALLOW_SHARE = 6
 _STEPS_PER_WIDTH = 400
 _STEPS_TO_PROVE = 300_000
 
 
 class Search:
-    """Looks for the cheapest set of clauses below `bound` bits. `pool` holds the best so far.
+    """Looks for the cheapest set of clauses. `pool` holds the best so far.
 
-    If there is a `test`, only clauses that pass it enter the pool.
+    Setting `bound` rules out the sets that cost as much. If there is a `test`, only clauses that
+    pass it enter the pool.
     """
 
     def __init__(
@@ -51,14 +51,13 @@ class Search:
         costs: Costs,
         *,
         seed: int = 0,
-        bound: float = math.inf,
         test: Callable[[Clause], bool] | None = None,
         more_heads: Sequence[Mode] = (),
     ) -> None:
         self.tree = Tree(refiner, goals, costs.clause_bits)
         self.pool = Pool(self.tree, costs, seed)
         self.proved = False
-        self.bound, self._test = bound, test
+        self.bound, self._test = math.inf, test
         self._heads = (*refiner.language.heads, *more_heads)
         self._rng = random.Random(seed)
         self._work = 0.0
@@ -69,6 +68,7 @@ class Search:
         self._least_literal = self.tree.literal_bits.min(initial=math.inf)
         self._least_head = math.inf
         self._levels = [Level(self._everything) for _ in range(refiner.language.max_body - 1)]
+        #: For each node, the negatives that a child must get below to be worth more than it.
         self._errors: dict[int, float] = {}
 
     @property
@@ -84,29 +84,36 @@ class Search:
         yield self.pool.choose(moves=0)
         width = _FIRST_WIDTH
         while any(level.size for level in self._levels):
-            yield from self._pass(self._everything, width, deepen=True)
-            while (rest := self._focus(self.pool.chosen)) and (
-                yield from self._pass(rest, width // 2)
-            ):
-                pass
-            for _ in range(min(2 + width // 8, _SIDE_PASSES, 3 * len(self.pool.chosen))):
-                if rest := self._focus(self._some_theory()):
-                    yield from self._pass(rest, max(min(width // 2, 12), width // 8))
-            if self.pool.exact and len(self.pool.chosen) > 1:
-                yield self.pool.optimise(steps=_STEPS_PER_WIDTH * width)[0]
+            yield from self._round(width)
             width = min(2 * width, _WIDEST)
         whole = self.tree.whole and self.pool.whole and all(each.whole for each in self._levels)
         cheaper, proved = self.pool.optimise(_STEPS_TO_PROVE)
         self.proved = whole and proved
         yield cheaper
 
+    def _round(self, width: int) -> Iterator[bool]:
+        """Make a pass for all the examples, then for those left over, then to replace clauses."""
+        pool = self.pool
+        yield from self._pass(self._everything, width, deepen=True)
+        gaining = True
+        while gaining and (rest := self._focus(pool.chosen)):
+            gaining = yield from self._pass(rest, width // 2)
+        side_width = max(min(width // 2, _SIDE_WIDTH), width // 8)
+        for _ in range(min(2 + width // 8, _SIDE_PASSES, 3 * len(pool.chosen))):
+            if rest := self._focus(self._some_theory()):
+                yield from self._pass(rest, side_width)
+        if pool.exact and len(pool.chosen) > 1:
+            yield pool.optimise(steps=_STEPS_PER_WIDTH * width)[0]
+
     def _plant(self) -> None:
         tree, language = self.tree, self.tree.refiner.language
         for number, fitting in tree.plant(map(tree.refiner.start, self._heads)):
             node = tree.nodes[number]
             self._least_head = min(self._least_head, node.cost)
-            self._errors[number] = errors = float(count(fitting[self._split :]))
-            if language.facts and not node.draft.owed and not (errors and self.pool.exact):
+            errors = float(count(fitting[self._split :]))
+            allowed = language.facts and not node.draft.owed
+            self._errors[number] = errors if allowed else math.inf
+            if allowed and not (errors and self.pool.exact):
                 self.pool.add([tree.refiner.clause(node.draft)], [node.cost], fitting[None])
         if tree.nodes and language.max_body:
             self._sort(tree.children(range(len(tree.nodes))), length=1)
@@ -155,41 +162,41 @@ class Search:
         clauses, order = level.ranked(focus, width * _LOOKS_PER_REFINEMENT)
         self._work += 1 + clauses.covers.size / 10_000
         while len(order) and width > 0:
-            batch = clauses.take(order[: 4 * _BATCH])
-            hopeful = self._hopeful(batch).nonzero()[0]
-            errors = count(batch.covers[:, self._split :]).tolist()
-            parents, literals, costs, _, loose = (column.tolist() for column in batch[:5])
-            grown, seen, started = [], len(costs), self.tree.work
-            for row in hopeful.tolist():
-                if (
-                    node := self.tree.grow(parents[row], literals[row], costs[row], loose[row])
-                ) is not None:
-                    grown.append(node)
-                    self._errors[node] = errors[row]
-                if len(grown) >= min(width, _BATCH) or self.tree.work - started > 2 * _BATCH:
-                    seen = row + 1
-                    break
+            started = self.tree.work
+            grown, seen = self._grow(clauses.take(order[: 4 * _BATCH]), min(width, _BATCH))
             level.close(order[:seen])
             order = order[seen:]
             if grown:
                 self._sort(self.tree.children(grown), length + 1)
+            # A clause with many bindings uses up the places of several.
             width -= max(len(grown), int(self.tree.work - started) // 4)
             self._work += 1.5
             yield False
 
+    def _grow(self, batch: Children, most: int) -> tuple[list[int], int]:
+        """Return the nodes of the first few hopeful clauses, and how many were looked at."""
+        tree, grown, started = self.tree, [], self.tree.work
+        errors = count(batch.covers[:, self._split :]).tolist()
+        columns = batch.parents, batch.literals, batch.costs, batch.loose_ends
+        clauses = list(zip(*(column.tolist() for column in columns), strict=True))
+        for row in self._hopeful(batch).nonzero()[0].tolist():
+            if (node := tree.grow(*clauses[row])) is not None:
+                grown.append(node)
+                self._errors[node] = math.inf if tree.nodes[node].draft.owed else errors[row]
+            if len(grown) >= most or tree.work - started > 2 * _BATCH:
+                return grown, row + 1
+        return grown, len(clauses)
+
     def _sort(self, children: Children, length: int) -> None:
         """Put new clauses in the pool if they could be chosen, and in a level if improvable."""
         pool = self.pool
-        right, wrong = (
-            count(children.covers[:, : self._split]),
-            count(children.covers[:, self._split :]),
-        )
+        right, wrong = map(count, np.hsplit(children.covers, [self._split]))
         usable = children.whole & (pool.miss * right - pool.error * wrong > children.costs)
         if pool.exact:
             usable &= wrong == 0
         else:
             before = np.array([self._errors[parent] for parent in children.parents.tolist()])
-            usable &= (wrong < before) | (length == 1) | self._owed(children)
+            usable &= wrong < before
         refused = pool.admit(children, usable.nonzero()[0], self._test)
         if length <= len(self._levels):
             improvable = ~children.whole | (pool.error * wrong > self._least_literal + EPSILON)
@@ -197,19 +204,11 @@ class Search:
             improvable &= self._affordable(children.costs, right)
             self._levels[length - 1].add(children.take(improvable.nonzero()[0]))
 
-    def _owed(self, children: Children) -> Mask:
-        """Return which children have a parent that could not be chosen itself."""
-        nodes = self.tree.nodes
-        return np.array(
-            [nodes[parent].draft.owed != 0 for parent in children.parents.tolist()], bool
-        )
-
     def _hopeful(self, clauses: Children) -> Mask:
         """Return which clauses might still have a descendant in a cheaper theory."""
         affordable = self._affordable(clauses.costs, count(clauses.covers[:, : self._split]))
-        return affordable & ~self.pool.dominated(
-            clauses.covers, clauses.costs + self._least_literal
-        )
+        least = clauses.costs + self._least_literal
+        return affordable & ~self.pool.dominated(clauses.covers, least)
 
     def _affordable(self, costs: NDArray[np.float64], right: NDArray[np.float64]) -> Mask:
         """Return which clauses, one literal longer, could pay for themselves and beat the best."""
@@ -219,42 +218,3 @@ class Search:
         rest = np.minimum((self.tree.goals.positives - right) * pool.miss, another)
         best = min(pool.price, self.bound)
         return (pool.miss * right > least + EPSILON) & (least + rest < best - EPSILON)
-
-
-class Found(NamedTuple):
-    """A clause, and which positives and negatives it covers."""
-
-    clause: Clause
-    positives: Mask
-    negatives: Mask
-
-
-def find_clauses(
-    refiner: Refiner,
-    target: Predicate,
-    positives: Rows,
-    negatives: Rows,
-    costs: Costs,
-    work: float = 2000,
-    most: int = 50,
-) -> list[Found]:
-    """Return the best set of clauses found for a target, then the best others, `most` in all."""
-    rows = np.concatenate([positives, negatives])
-    atoms = Atoms((target,), np.zeros(len(rows), dtype=np.intp), rows)
-    goals = Examples(atoms, len(positives)).goals()
-    search = Search(refiner, goals, costs)
-    for _ in search.run():
-        if search.work > work:
-            break
-    pool = search.pool
-    pool.choose(moves=8)
-    saved, spent = pool.market().margins([])
-    numbers = list(dict.fromkeys([*pool.chosen, *(spent - saved).argsort().tolist()]))
-    return [
-        Found(
-            pool.clause(number),
-            unpack(pool.covers[number, : goals.positive_words], goals.positives),
-            unpack(pool.covers[number, goals.positive_words :], goals.negatives),
-        )
-        for number in numbers[: max(most, len(pool.chosen))]
-    ]

@@ -17,6 +17,7 @@ from intension.clauses.learning.record import Record, Solution
 from intension.logic.terms import Struct, Term
 from intension.runtime.progress import note
 from intension.theories.language import language_for
+from intension.theories.problem import Problem
 from intension.theories.scoring import Score, Scorer
 from intension.theories.search import Candidate, Effort, Findings, Proof
 
@@ -54,12 +55,24 @@ def search(scorer: Scorer, effort: Effort) -> Findings:
     for predicate, cause in knowledge.program.troubles() if knowledge.program else ():
         if predicate.name.isidentifier() and predicate not in problem.observed:
             note(f"the background's {predicate} {cause}; such calls count as false")
-    # The grammar's discount for a set of clauses is no sum over them, as the bounds need.
-    additive = problem.prior != "grammar" and problem.likelihood == "labelled"
-    if learner.proved and additive and (problem.noise or not record.best.mistakes.any()):
-        flat = ", no recursion and no invention" if language.calls or language.invention else ""
-        if not flat or record.best.explains is not None:
-            yield Proof(language.bounds() + flat)
+    if learner.proved and (bounds := _bounds(problem, language, record.best)):
+        yield Proof(bounds)
+
+
+def _bounds(problem: Problem, language: Language, best: Solution) -> str | None:
+    """Return what a complete search for flat theories has proved the best within, if anything."""
+    # The grammar's discount for a set of clauses is no sum over them, as the pruning assumes.
+    if problem.prior == "grammar" or problem.likelihood != "labelled" or best.explains is None:
+        return None
+    if problem.noise is None and best.mistakes.any():
+        return None
+    if problem.language is None:
+        return f"{language.bounds()} in the inferred language, and no recursion or invention"
+    return (
+        None
+        if language.calls or language.invention
+        else f"{language.bounds()} in the task's language"
+    )
 
 
 def _thinned(record: Record, scorer: Scorer, effort: Effort) -> Iterator[Solution]:

@@ -156,33 +156,21 @@ class Descents:
         return bool(given)
 
     def _calls(self, body: _Body) -> Iterator[Descent]:
-        draft, rows, known = body
+        draft, rows, _ = body
         steps = [(self._originals[mode], names) for mode, names in draft.literals()]
-        names, arity = numbered(len(draft.types)), len(draft.head.slots)
-        idle = _loose_ends(draft)
+        names, arity, ends = numbered(len(draft.types)), len(draft.head.slots), _loose_ends(draft)
         for call in self._language.calls:
             for arguments in permutations(range(len(names)), len(call.slots)):
-                if not all(ends.intersection(arguments) for ends in idle):
-                    continue
-                filled = list(zip(call.slots, arguments, strict=True))
-                inputs = [(place, at) for place, (slot, at) in enumerate(filled) if slot.input]
-                stands_still = inputs and all(place == at for place, at in inputs)
-                if (
-                    all(slot.type == draft.types[at] for slot, at in filled)
-                    and all(at in known for _, at in inputs)
-                    and not (stands_still and call.predicate == draft.head.predicate)
+                if not any(each.isdisjoint(arguments) for each in ends) and _may_call(
+                    body, call, arguments
                 ):
-                    parts = (*steps, (call, [names[at] for at in arguments]))
-                    given = {
-                        a
-                        for m, args in parts
-                        for a, s in zip(args, m.slots, strict=True)
-                        if not s.input
-                    }
-                    blocked = [at for at in range(arity, len(names)) if names[at] not in given]
-                    calls = frozenset((r[:arity], tuple([r[at] for at in arguments])) for r in rows)
-                    mask = sum(1 << at for at in blocked)
-                    descent = Descent(draft, call, arguments, parts, mask, self._shrinks(calls))
+                    parts = (*steps, (call, [names[place] for place in arguments]))
+                    computed = {name for part in parts for name in _outputs(part)}
+                    blocked = sum(
+                        1 << n for n in range(arity, len(names)) if names[n] not in computed
+                    )
+                    calls = frozenset((r[:arity], tuple([r[n] for n in arguments])) for r in rows)
+                    descent = Descent(draft, call, arguments, parts, blocked, self._shrinks(calls))
                     if self._is_new(descent, calls):
                         yield descent
 
@@ -206,6 +194,23 @@ def term_size(term: Term) -> int:
     if isinstance(term, Struct | ListTerm):
         return 1 + sum(map(term_size, term.args if isinstance(term, Struct) else term.items))
     return 1
+
+
+def _may_call(body: _Body, call: Mode, arguments: Sequence[int]) -> bool:
+    """Return whether a call is well typed, and has inputs that are known and not the head's own."""
+    draft, _, known = body
+    inputs = {place: arguments[place] for place, slot in enumerate(call.slots) if slot.input}
+    unchanged = inputs and all(place == variable for place, variable in inputs.items())
+    return (
+        all(slot.type == draft.types[n] for slot, n in zip(call.slots, arguments, strict=True))
+        and known.issuperset(inputs.values())
+        and not (unchanged and call.predicate == draft.head.predicate)
+    )
+
+
+def _outputs(part: Part) -> list[Var]:
+    mode, names = part
+    return [name for name, slot in zip(names, mode.slots, strict=True) if not slot.input]
 
 
 def _has_output(mode: Mode) -> bool:
