@@ -20,6 +20,8 @@ __all__ = ["propose_constraints"]
 _TRIAL_OBJECTS = 5
 _MAX_NAMED = 5
 _MAX_TRIED = 120
+#: A constraint that takes more conflicts than this to prove redundant is kept.
+_MAX_CONFLICTS = 2000
 
 
 def propose_constraints(
@@ -56,7 +58,7 @@ def _independent(theory: Theory, found: list[Clause], deadline: Deadline) -> tup
         if found[number].body[0].atom.name == "chain":
             # Only a recursion rules out the cycles that are too long for these worlds.
             others = [law for law in others if any(map(program.cycle_of, callees(law.body)))]
-        return search.decide(sizes, others, goal=number).satisfiable is False
+        return search.decide(sizes, others, number, _MAX_CONFLICTS).satisfiable is False
 
     kept: list[int] = []
     for number in range(len(found)):
