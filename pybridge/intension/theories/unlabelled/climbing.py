@@ -4,12 +4,13 @@ import math
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
+from intension.facts.joins import Database
 from intension.logic.terms import Predicate
 from intension.theories.posterior import MARGIN_BITS
 from intension.theories.search import Effort
 from intension.theories.unlabelled.abduction import guesses, retractions, with_guesses
 from intension.theories.unlabelled.fitting import Fit, Fitter, Prices, Sketch
-from intension.theories.unlabelled.moves import Move, exchanges, shortenings
+from intension.theories.unlabelled.moves import Move, exchange, exchanges, shortenings
 from intension.theories.unlabelled.selection import Shelf
 
 __all__ = ["Climber"]
@@ -97,6 +98,37 @@ class Climber:
                 surplus = int(share * len(problem.positives))
                 if surplus > 2 * best.surplus:
                     yield fitter.prices(replace(best, surplus=surplus, sketch=Sketch())), False
+
+    def expect(self, world: Database) -> None:
+        """Score from now on only theories that derive what a world holds."""
+        self.fitter.expect(world)
+        self._bits.clear()
+
+    def trim(self) -> None:
+        """Drop from the best theory each clause that only serves to derive expected facts."""
+        fitter, fit = self.fitter, self.best
+        if not fitter.surplus(fitter.known):
+            return
+        seen = fitter.scorer.positives
+        guessed = {p: fit.core[p][~seen[p].contains(fit.core[p])] for p in seen}
+        fitter.expect(None)
+        sketch = replace(
+            fit.sketch, assumed={p: t for p, t in fit.sketch.assumed.items() if p not in seen}
+        )
+        fit = fitter.fit(sketch.assuming(guessed)) or fit
+        for move in (*(exchange([law], []) for law in sketch.laws), *retractions(fit)):
+            if self.spent:
+                break
+            shorter = fitter.fit(move(fit.sketch))
+            if (
+                shorter
+                and shorter.size < fit.size
+                and shorter.score.data_bits <= fit.score.data_bits
+            ):
+                fit = shorter
+        self.expect(fit.world)
+        self.close.clear()
+        self._remember(fit)
 
     def _remember(self, fit: Fit) -> None:
         bits, rival = fit.score.bits, self.best_with_laws

@@ -132,7 +132,7 @@ class Fitter:
         known = self._given.with_tables(seen)
         self.facts = sum(map(len, known.tables.values()))
         limit = min(_ROWS_ALWAYS_ALLOWED + _ROWS_PER_FACT * self.facts, _ROWS_NEVER_ALLOWED)
-        self.known = replace(known, limit=limit)
+        self.known = self._data = replace(known, limit=limit)
         self._strata: dict[object, _Stratum | None] = {}
         #: Grows with the time spent, and is the same on every run.
         self.work = 0.0
@@ -163,8 +163,9 @@ class Fitter:
         score = Score(scorer.prior_bits(sketch.laws, listed), scorer.extension_bits(surplus))
         return Fit(replace(sketch, assumed=assumed), world, core, exceptions, surplus, score)
 
-    def expect(self, world: Database) -> None:
-        """Make every later theory derive what a world holds of the observed predicates."""
+    def expect(self, world: Database | None) -> None:
+        """Make every later theory derive what a world holds, or else the data and no more."""
+        world = world or self._data
         self.known = self.known.with_tables({p: world.table(p) for p in self.scorer.positives})
 
     def surplus(self, world: Database) -> int:

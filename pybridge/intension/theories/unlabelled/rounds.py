@@ -52,7 +52,7 @@ def search(scorer: Scorer, effort: Effort) -> Findings:
 
 def _stages(climber: Climber, effort: Effort) -> Iterator[str]:
     rng = np.random.default_rng(effort.seed)
-    world = yield from _completed(climber, rng)
+    world = yield from _first_look(climber, rng, effort)
     for _ in range(_MOST_ROUNDS):
         surplus = climber.fitter.surplus(world)
         tried = yield from _proposed(climber, world, rng)
@@ -61,7 +61,9 @@ def _stages(climber: Climber, effort: Effort) -> Iterator[str]:
             break
         world = climber.best.world
     climber.limit = climber.fitter.work + _WORK_PER_ROUND * effort.patience
-    yield from invent_classes(climber, rng, effort.deadline)
+    climber.trim()
+    climber.limit = climber.fitter.work + _WORK_PER_ROUND * effort.patience
+    yield from invent_classes(climber, rng)
     climber.limit = climber.fitter.work + _WORK_PER_ROUND * effort.patience
     yield from construct(climber)
 
@@ -76,18 +78,26 @@ def _proposed(
     return tried
 
 
-def _completed(climber: Climber, rng: np.random.Generator) -> Generator[str, None, Database]:
-    """Return the data with the gaps that they show filled, as every later theory must fill them."""
-    world, problem = climber.best.world, climber.fitter.scorer.problem
-    if problem.likelihood != "sampled" or problem.negatives or len(problem.positives) < _FEW_FACTS:
+def _first_look(
+    climber: Climber, rng: np.random.Generator, effort: Effort
+) -> Generator[str, None, Database]:
+    """Find a rough theory soon. Return the data with their gaps filled, as later theories must."""
+    fitter, world = climber.fitter, climber.best.world
+    problem = fitter.scorer.problem
+    if len(problem.positives) < _FEW_FACTS:
         return world
     tried = yield from _proposed(climber, world, rng, brief=True)
+    shelves = {evidence.predicate: Shelf(evidence, recursive=False) for evidence in tried}
+    prices, excepting = list(climber.outlooks())[-1]
+    laws = select(shelves, fitter, prices, (), rng, effort.deadline)[0]
+    climber.fit(Sketch(laws, excepting=excepting))
+    yield "filling gaps"
     completer = Completer(tried, world)
-    if completer.sees_gaps:
+    if completer.sees_gaps and problem.likelihood == "sampled" and not problem.negatives:
         world = completer.complete(tried, world, negation=False)
         tried = yield from _proposed(climber, world, rng, brief=True)
         world = completer.complete(tried, world, negation=True)
-        climber.fitter.expect(world)
+        climber.expect(world)
     return world
 
 

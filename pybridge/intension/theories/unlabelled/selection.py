@@ -29,9 +29,14 @@ _PREDICTED_WORTH = 0.5
 class Shelf:
     """The laws tried for one predicate, as arrays to price them all at once."""
 
-    def __init__(self, evidence: Evidence) -> None:
+    def __init__(self, evidence: Evidence, recursive: bool = True) -> None:
         self.evidence = evidence
-        trials = [trial for trial in evidence.trials if trial.covers.any()]
+        trials = [
+            trial
+            for trial in evidence.trials
+            if trial.covers.any()
+            and (recursive or evidence.predicate not in called_by([trial.law]))
+        ]
         self.laws = [trial.law for trial in trials]
         self.calls = [frozenset(called_by([law])) for law in self.laws]
         self.covers = np.zeros((len(trials), len(evidence.rows)), dtype=np.float32)
