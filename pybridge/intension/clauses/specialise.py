@@ -29,11 +29,11 @@ class Specialisations:
     _draft: Draft
     _steps: Sequence[Step | None]
 
-    def predicate(self, number: int) -> Predicate:
-        """Return what the added literal calls, without building the clause."""
+    def kind(self, number: int) -> tuple[Predicate, bool]:
+        """Return what the added literal calls and whether it is negated, without building it."""
         step = self._steps[number]
         assert step is not None
-        return step.pattern.goal.predicate
+        return step.pattern.goal.predicate, step.pattern.negated
 
     def clause(self, number: int) -> Clause:
         step = self._steps[number]

@@ -19,7 +19,7 @@ _EPSILON = 1e-6
 _LAWS_OFFERED = 4
 _MOST_CLOSE = 300
 # Unobserved facts get cheaper as they get more, so laws are also chosen as if this share were.
-_UNOBSERVED_SHARES = (0.25, 1.0)
+_UNOBSERVED_SHARES = (0, 0.25, 1.0)
 
 
 class Climber:
@@ -96,7 +96,7 @@ class Climber:
         if problem.likelihood == "sampled":
             for share in _UNOBSERVED_SHARES:
                 surplus = int(share * len(problem.positives))
-                if surplus > 2 * best.surplus:
+                if surplus > 2 * best.surplus or (best.surplus and not share):
                     yield fitter.prices(replace(best, surplus=surplus, sketch=Sketch())), False
 
     def expect(self, world: Database) -> None:

@@ -26,6 +26,8 @@ __all__ = ["search"]
 
 _MOST_ROUNDS = 4
 _FEW_FACTS = 100
+# The first theory is chosen at about this price for an unobserved fact.
+_ROUGH_BITS = 3
 _SETS_FITTED = 3
 _WORK_PER_ROUND = 3000
 # Another round follows only if the last changed the number of predicted facts by this share.
@@ -88,7 +90,7 @@ def _first_look(
         return world
     tried = yield from _proposed(climber, world, rng, brief=True)
     shelves = {evidence.predicate: Shelf(evidence, recursive=False) for evidence in tried}
-    prices, excepting = list(climber.outlooks())[-1]
+    prices, excepting = min(climber.outlooks(), key=lambda each: abs(each[0].surplus - _ROUGH_BITS))
     laws = select(shelves, fitter, prices, (), rng, effort.deadline)[0]
     climber.fit(Sketch(laws, excepting=excepting))
     yield "filling gaps"

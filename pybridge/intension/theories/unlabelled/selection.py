@@ -21,6 +21,7 @@ __all__ = ["Shelf", "select"]
 
 _RECURSIONS_MEASURED, _RECURSIONS_TRIED = 20, 2
 _ORDERS_TRIED = 6
+_LEAST_BITS = 0.5
 _MOST_DEFINITIONS = 3000
 # What it is worth to derive a fact that was only predicted, beside one that was observed.
 _PREDICTED_WORTH = 0.5
@@ -48,7 +49,8 @@ class Shelf:
 
     def costs(self, prices: Prices) -> NDArray[np.float64]:
         """Return what each law costs, with the unobserved facts that it derives."""
-        return self.bits + prices.order_bits + self.errors * prices.surplus
+        # In a long theory the orders that a clause adds can outweigh it. That is no reason to add it.
+        return (self.bits + prices.order_bits).clip(min=_LEAST_BITS) + self.errors * prices.surplus
 
     def circular(self, numbers: Collection[int], fitter: Fitter) -> float:
         """Return how many facts that these laws seem to derive must still be listed."""

@@ -42,7 +42,7 @@ def _promise(trial: Trial, evidence: Evidence) -> float:
 
 
 def _best_children(refiner: Refiner, evidence: Evidence, parent: Trial) -> Iterator[Clause]:
-    """Yield the specialisations that gain most information, each by another predicate."""
+    """Yield the specialisations that gain most information, each by another kind of literal."""
     positives = some_of(evidence.rows[parent.covers], _POSITIVES_TRIED, evidence.rng)
     if len(positives) < 2:
         return
@@ -55,12 +55,12 @@ def _best_children(refiner: Refiner, evidence: Evidence, parent: Trial) -> Itera
     gains = _gains(right, parent.errors, kept.mean(axis=1), erring.mean(axis=1))
     gains[kept.sum(axis=1) < 2] = 0
     # A literal on the head's own table can hold of each fact by that very fact.
-    used = {evidence.predicate}
+    used = {(evidence.predicate, False), (evidence.predicate, True)}
     for number in (-gains).argsort(kind="stable").tolist():
-        if gains[number] <= 0 or len(used) > _CHILDREN:
+        if gains[number] <= 0 or len(used) >= 2 + _CHILDREN:
             return
-        if (called := found.predicate(number)) not in used:
-            used.add(called)
+        if (kind := found.kind(number)) not in used:
+            used.add(kind)
             yield found.clause(number)
 
 
