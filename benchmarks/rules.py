@@ -3,7 +3,8 @@
     ./run python benchmarks/rules.py [--anyburl AnyBURL-23-1.jar] [--keep FOLDER] [GRAPH ...]
 
 Both run on one core, and are timed over learning and evaluating. AnyBURL learns for as long as it
-is told to, so `--keep` stores its results and reuses them. It needs Java 19 or later.
+is told to, so `--keep` stores its results and reuses them. Take its jar from PyClause:
+there is another build of 23-1 whose `Apply` never ends.
 """
 
 import json
@@ -46,7 +47,7 @@ def anyburl(jar, folder):
             lines = (f"{key} = {value}\n" for key, value in (common | settings).items())
             Path(scratch, "settings").write_text("".join(lines))
             command = ["java", "-Xmx4G", "-cp", jar, f"de.unima.ki.anyburl.{stage}", "settings"]
-            runs.append(measure(command, cwd=scratch))
+            runs.append(measure(command, limit=10 * seconds, cwd=scratch))
             if not any(Path(scratch).glob(f"{settings['PATH_OUTPUT']}*")):  # It exits 1 regardless.
                 raise RuntimeError(runs[-1].out + runs[-1].err)
         return {
