@@ -24,7 +24,7 @@ from intension.theories.scoring import Scorer
 __all__ = ["TheoryResult"]
 
 _RIVALS_SHOWN = 4
-_CHANGES_SHOWN = 3
+_CHANGES_SHOWN = 2
 
 
 @dataclass(frozen=True)
@@ -173,21 +173,24 @@ class TheoryResult(Result):
             (
                 Bar(theory.probability),
                 f"{theory.score.bits:,.2f}",
-                _changes(self.best, theory) or "(the best)",
-                _changes(theory, self.best),
+                _changes(self.best, theory),
             )
             for theory in self.theories[: _RIVALS_SHOWN + 1]
         ]
-        grid = Grid(("probability", "bits", "without", "with"), rows, code=("without", "with"))
+        grid = Grid(("probability", "bits", "changes"), rows, code=("changes",))
         return [Heading(f"Posterior over {len(self.theories):,} theories"), grid]
 
 
-def _changes(theory: Theory, other: Theory) -> str:
-    """Return the first few clauses that a theory has and another lacks."""
-    shared = set(other.clauses)
-    own = [clause for clause in theory.clauses if clause not in shared]
-    more = [f"({len(own) - _CHANGES_SHOWN:,} more)"] if len(own) > _CHANGES_SHOWN else []
-    return " ".join(format_clauses(own[:_CHANGES_SHOWN]) + more)
+def _changes(best: Theory, rival: Theory) -> str:
+    """Return the first few clauses that a rival drops and adds, one to a line."""
+    lines = []
+    for verb, theory, other in (("drop", best, rival), ("add ", rival, best)):
+        shared = set(other.clauses)
+        own = [clause for clause in theory.clauses if clause not in shared]
+        lines += [f"{verb} {text}" for text in format_clauses(own[:_CHANGES_SHOWN])]
+        if len(own) > _CHANGES_SHOWN:
+            lines.append(f"{verb} {len(own) - _CHANGES_SHOWN:,} more")
+    return "\n".join(lines) or "(the best)"
 
 
 def _theory_json(theory: Theory) -> Json:

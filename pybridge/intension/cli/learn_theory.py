@@ -18,14 +18,14 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--clusters", metavar="FILE.pl", help="offer saved clusters as invented predicates"
     )
+    parser.add_argument("--max-body", type=int, metavar="N", help="literals in a body (6)")
+    parser.add_argument("--effort", type=float, metavar="X", help="search X times as long (1)")
     group = parser.add_argument_group("labelled examples")
-    group.add_argument("--max-body", type=int, metavar="N", help="literals in a body (6)")
     group.add_argument(
         "--widen",
         metavar="A,B",
         help="add to a bias: facts, constants, negation, thresholds, recursion, invention or all",
     )
-    group.add_argument("--effort", type=float, metavar="X", help="search X times as long (1)")
     group.add_argument("--test", metavar="FILE", help="measure accuracy on these examples")
     group.add_argument("--folds", metavar="N|FILE", help="cross-validate")
     add_output(parser)

@@ -15,7 +15,7 @@ from intension.theories.search import Candidate, Effort, Findings, Proof
 
 __all__ = ["prove"]
 
-_MOST_FACTS, _MOST_TUPLES = 60, 1000
+_MOST_FACTS, _MOST_TUPLES, _WIDEST = 60, 1000, 4
 _MOST_RULES, _MOST_INSTANCES = 2500, 120_000
 # A sample is solved several times, and each conflict takes longer.
 _CONFLICTS, _SAMPLE_CONFLICTS = 60_000, 4_000
@@ -42,7 +42,7 @@ def _spaces(scorer: Scorer, patience: float) -> Iterator[Space]:
     tuples = sum(size**predicate.arity for predicate in problem.observed)
     if len(problem.positives) > _MOST_FACTS * patience or tuples > _MOST_TUPLES * patience:
         return
-    if scorer.background_laws or not size:
+    if scorer.background_laws or not size or max(p.arity for p in problem.predicates) > _WIDEST:
         return
     yield Space(problem, 0)
 
@@ -76,8 +76,11 @@ class _Prover:
         scorer, encoding = self._scorer, Encoding(self._scorer, space)
         if (weight := encoding.weight_below(self._bits)) < 0:
             return True
-        solver = Solver(["theory"], encoding.text, [f"--opt-mode=opt,{weight}"])
         room = encoding.room
+        # Unsatisfiable cores bound a sum of a few whole numbers quickly, and others slowly.
+        strategy = "bb" if room or scorer.problem.prior == "grammar" else "usc,oll,stratify"
+        options = [f"--opt-mode=opt,{weight}", f"--opt-strategy={strategy}"]
+        solver = Solver(["theory"], encoding.text, options)
         conflicts = math.ceil(self._effort.patience * (_SAMPLE_CONFLICTS if room else _CONFLICTS))
         while room >= 0:
             padding = encoding.room - room

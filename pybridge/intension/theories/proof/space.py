@@ -54,9 +54,10 @@ class Space(NamedTuple):
             return " and ".join([*parts, "no clause that has a body"])
         banned = "no constants" if self.unequal else r"no constants and no \="
         invented = "at most one invented predicate, a class of listed objects"
+        variables = f"{self.variables} variable{'s' * (self.variables > 1)}"
         literals = f"{self.body} body literal{'s' * (self.body > 1)}"
         parts += [
-            f"at most {self.variables} variables and {literals} a rule",
+            f"at most {variables} and {literals} a rule",
             f"{banned} in rules",
             "and " + (invented if self.latent else "no invented predicate"),
         ]

@@ -1,23 +1,20 @@
 """Latent classes: objects that behave alike become an invented predicate, with laws over it."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice, product
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from intension.facts.joins import EQUALS
-from intension.facts.tables import FactTables, Positions, Relation
+from intension.facts.tables import Positions, Relation
 from intension.logic.clauses import Clause, Literal, variable_named
 from intension.logic.terms import Predicate, Struct
-from intension.runtime.deadline import Deadline
-from intension.theories.forms import fresh_predicates
+from intension.theories.forms import canonical, fresh_predicates
 from intension.theories.scoring import Scorer
 from intension.theories.unlabelled.climbing import Climber
-from intension.theories.unlabelled.evidence import Evidence
-from intension.theories.unlabelled.fitting import Fit, Sketch
-from intension.theories.unlabelled.selection import Shelf, select
+from intension.theories.unlabelled.fitting import Sketch
 
 __all__ = ["invent_classes"]
 
@@ -32,32 +29,26 @@ _DENSE = 0.3
 # Classes are tried if their dense blocks hold this share of a predicate's facts.
 _WORTH_TRYING = 0.4
 _FEW_CLASSES = 5
+_STARTS_CLIMBED = 3
+# A theory with classes is improved only if it starts within this factor of the best's bits.
+_HOPEFUL = 1.5
 
 
-def invent_classes(climber: Climber, rng: np.random.Generator, deadline: Deadline) -> Iterator[str]:
+def invent_classes(climber: Climber, rng: np.random.Generator) -> Iterator[str]:
     """Offer the climber theories with classes, yielding stages to report."""
     scorer = climber.fitter.scorer
     profiles = _profiles(scorer, rng)
-    partitions = {
-        labels.tobytes(): labels for labels in (_partition(profiles, x) for x in _LIKENESSES)
-    }
-    base, starts = climber.best, []
-    for labels in partitions.values():
-        blocks = {p: _dense_blocks(facts, labels) for p, facts in scorer.positives.items()}
-        if blocks := {p: found for p, found in blocks.items() if found}:
-            classes = _classes(labels, blocks, scorer)
-            shelves = {p: _shelf(p, blocks[p], classes, base, climber, rng) for p in blocks}
-            members = dict(classes.values())
-            starts += [
-                (f, shelves) for f in _starts(base, shelves, members, climber, rng, deadline)
-            ]
-            yield "inventing classes"
-    for start, shelves in sorted(starts, key=lambda each: each[0].score.bits)[:2]:
-        usual, climber.shelves = climber.shelves, {**climber.shelves, **shelves}
-        for _ in climber.climb(start):
-            yield "improving the classes"
-        if climber.best is base:
-            climber.shelves = usual
+    partitions = (_partition(profiles, likeness) for likeness in _LIKENESSES)
+    base, starts = climber.best.sketch, []
+    for labels in {labels.tobytes(): labels for labels in partitions}.values():
+        for sketch in _sketches(base, labels, scorer):
+            if not climber.spent and (fit := climber.fit(sketch)):
+                starts.append(fit)
+        yield "inventing classes"
+    for start in sorted(starts, key=lambda fit: fit.score.bits)[:_STARTS_CLIMBED]:
+        if start.score.bits < _HOPEFUL * climber.best.score.bits:
+            for _ in climber.climb(start):
+                yield "improving the classes"
 
 
 def _profiles(scorer: Scorer, rng: np.random.Generator) -> _Profiles:
@@ -111,67 +102,41 @@ def _dense_blocks(facts: Relation, labels: Positions) -> list[_Block]:
     return dense if sum(counts[block] for block in dense) > _WORTH_TRYING * len(facts) else []
 
 
-def _classes(
-    labels: Positions, blocks: Mapping[Predicate, Sequence[_Block]], scorer: Scorer
-) -> dict[int, tuple[Predicate, Relation]]:
-    used = sorted({label for found in blocks.values() for block in found for label in block})
-    names = fresh_predicates("class", 1, scorer.problem.predicates)
-    return {
-        label: (name, Relation(np.flatnonzero(labels == label).astype(np.int32)[:, None]))
-        for label, name in zip(used, names, strict=False)
+def _sketches(base: Sketch, labels: Positions, scorer: Scorer) -> Iterator[Sketch]:
+    """Yield the base with laws for dense blocks, and with each class in turn left as the rest."""
+    blocks = {
+        predicate: _dense_blocks(facts, labels)
+        for predicate, facts in scorer.positives.items()
+        if predicate.arity <= scorer.problem.max_vars
     }
+    used = sorted({label for found in blocks.values() for block in found for label in block})
+    names = dict(zip(used, fresh_predicates("class", 1, scorer.problem.predicates), strict=False))
+    members = {names[label]: np.argwhere(labels == label).astype(np.int32) for label in used}
+    kept = tuple(law for law in base.laws if not blocks.get(law.head.predicate))
+    rests = [None, *used] if len(used) <= _FEW_CLASSES else [None]
+    for rest in rests if used else ():
+        laws = (_block_law(p, block, names, rest, scorer) for p in blocks for block in blocks[p])
+        sketch = replace(base, laws=(*kept, *laws)).assuming(members)
+        yield replace(sketch, excepting=False)
+        if scorer.problem.prior != "grammar":
+            yield replace(sketch, excepting=True)
 
 
-def _shelf(
+def _block_law(
     predicate: Predicate,
-    blocks: Sequence[_Block],
-    classes: Mapping[int, tuple[Predicate, Relation]],
-    base: Fit,
-    climber: Climber,
-    rng: np.random.Generator,
-) -> Shelf:
-    """Return the predicate's present laws and laws for its blocks, all tried."""
-    world = climber.fitter.known.with_tables(dict(classes.values()))
-    evidence = Evidence(climber.fitter.scorer, world, predicate, rng)
-    evidence.try_all(
-        law for law in base.sketch.laws if law.head.predicate == predicate and law.body
-    )
-    names = {label: name.name for label, (name, _) in classes.items()}
-    for block in blocks:
-        evidence.try_all(_block_laws(predicate, block, names))
-    return Shelf(evidence)
-
-
-def _block_laws(predicate: Predicate, block: _Block, names: Mapping[int, str]) -> Iterator[Clause]:
-    """Yield laws in which each argument is in its class, or outside another, or anything."""
+    block: _Block,
+    names: Mapping[int, Predicate],
+    rest: int | None,
+    scorer: Scorer,
+) -> Clause:
+    """Return the law of a block. The `rest` is the objects that are in no other class."""
     head = Struct(predicate.name, tuple(map(variable_named, range(predicate.arity))))
-    choices = []
-    for name, own in zip(head.args, block, strict=True):
-        others = [label for label in names if label != own] * (len(names) <= _FEW_CLASSES)
-        outside = [(Literal(Struct(names[label], (name,)), negated=True),) for label in others]
-        choices.append([(Literal(Struct(names[own], (name,))),), (), *outside])
-    for parts in islice(product(*choices), 50):
-        yield Clause(head, body := sum(parts, ()))
-        if len(block) == 2 and block[0] == block[1]:
-            yield Clause(head, (*body, Literal(Struct(EQUALS.name, head.args), negated=True)))
-
-
-def _starts(
-    base: Fit,
-    shelves: Mapping[Predicate, Shelf],
-    members: FactTables,
-    climber: Climber,
-    rng: np.random.Generator,
-    deadline: Deadline,
-) -> Iterator[Fit]:
-    """Yield theories that use all the classes, or all but one, which negation may stand for."""
-    fitter = climber.fitter
-    kept = tuple(law for law in base.sketch.laws if law.head.predicate not in shelves)
-    omissions = [[], *([name] for name in members if len(members) <= _FEW_CLASSES)]
-    for omitted, (prices, excepting) in product(omissions, climber.outlooks()):
-        if climber.spent:
-            return
-        laws = select(shelves, fitter, prices, omitted, rng, deadline)[0]
-        sketch = Sketch(kept + laws, {**base.sketch.assumed, **members}, excepting)
-        if (fit := climber.fit(sketch)) and not members.keys().isdisjoint(fit.sketch.assumed):
-            yield fit
+    body = [
+        Literal(Struct(names[label].name, (name,)), negated=own == rest)
+        for name, own in zip(head.args, block, strict=True)
+        for label in ([each for each in names if each != rest] if own == rest else [own])
+    ]
+    rows = scorer.positives[predicate].rows
+    if len(block) == 2 and block[0] == block[1] and (rows[:, 0] != rows[:, 1]).all():
+        body.append(Literal(Struct(EQUALS.name, head.args), negated=True))
+    return canonical(Clause(head, tuple(body)))

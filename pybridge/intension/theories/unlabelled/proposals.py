@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,6 +24,8 @@ _PATTERNS_GENERALISED = 4
 # How many generalisations with one, two, and three or more literals are tried.
 _KEPT_BY_LENGTH = (24, 48, 16)
 _BEAM = 14
+# The ways to fill a wider literal are too many to refine by; generalisation still finds them.
+_WIDEST_LITERAL = 4
 
 
 def propose(
@@ -46,7 +49,8 @@ def propose(
         max_vars=problem.max_vars,
         max_body=problem.max_body or _MAX_BODY,
     )
-    refiner = Refiner(language, Knowledge(tables, world.constants))
+    narrow = tuple(mode for mode in language.modes if len(mode.slots) <= _WIDEST_LITERAL)
+    refiner = Refiner(replace(language, modes=narrow), Knowledge(tables, world.constants))
     graph = FactGraph(world, longest=2 if brief else 3)
     for predicate in targets:
         evidence = Evidence(scorer, world, predicate, rng)
@@ -62,7 +66,8 @@ def propose(
             if len(law.body) <= language.max_body
             and (not law.body or len(law.variables()) <= language.max_vars)
         )
-        seeds = list({trial.law: trial for trial in evidence.try_all(allowed)}.values())
+        tried = {trial.law: trial for trial in evidence.try_all(allowed)}
+        seeds = [tried[law] for law in tried if len(law.variables()) <= language.max_vars]
         for _ in refinements(refiner, evidence, seeds, _BEAM, depth=1 if brief else 3):
             pass
         yield evidence

@@ -1,5 +1,6 @@
 """The end of a search: a proof if the data are small, and the runners-up for the posterior."""
 
+import math
 from collections.abc import Hashable, Iterator
 
 from intension.facts.joins import BUILT_IN
@@ -58,7 +59,9 @@ def _explore(climber: Climber) -> None:
         fit = min(waiting, key=lambda each: each.score.bits)
         explored.add(fit.sketch.key)
         prices = climber.fitter.prices(fit)
-        offers = exchanges(fit, climber.shelves, prices, MARGIN_BITS, _LAWS_OFFERED)
+        # Where no law pays, the least bad is tried whatever it loses: it is the nearest miss.
+        slack = MARGIN_BITS if climber.best.sketch.laws else math.inf
+        offers = exchanges(fit, climber.shelves, prices, slack, _LAWS_OFFERED)
         for move in (*_patterns(fit, climber), *offers, *shortenings(fit), *retractions(fit)):
             if not climber.spent:
                 climber.fit(move(fit.sketch))
