@@ -1,7 +1,7 @@
 """The deterministic theories of Kemp's "Learning relational theories"."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from intension.api.learn_theory import learn_theory
@@ -15,6 +15,7 @@ from intension.logic.terms import Struct, struct
 from intension.papers.part import Finding, Part, Setting
 from intension.runtime.paths import EXAMPLES
 from intension.theories.forms import canonical
+from intension.theories.problem import Prior
 
 __all__ = ["PARTS", "SLIDES"]
 
@@ -40,6 +41,7 @@ _SLIDES_TRIPLES = {
     "r(X,X,1).": [struct("r", n, n, 1) for n in (2, 3, 4, 5)],
 }
 _ALPHABET = range(1, 10)
+_PRIORS: tuple[Prior, ...] = ("grammar", "length")
 
 
 def _six_systems(setting: Setting) -> Finding:
@@ -110,28 +112,43 @@ def _from_positives(
     tested: Mapping[str, Iterable[Struct]],
     setting: Setting,
 ) -> Finding:
+    """Learn each condition under both priors of the slides. The default one decides the verdict."""
     blocks: list[Block] = []
-    verdicts = []
+    found: Counter[Prior] = Counter()
     for law, facts in observed.items():
-        result = learn_theory(
-            [*map(Clause, facts)],
-            prior="length",
-            likelihood="sampled",
-            new=[n for n in _ALPHABET if all(n not in fact.args for fact in facts)],
-            query=tested.get(law, ()),
-            **setting.run,
-        )
-        verdicts.append({*map(canonical, result.best.clauses)} == {canonical(*parse_clauses(law))})
-        rows = [
-            (" ".join(format_clauses(theory.clauses)), Bar(theory.probability))
-            for theory in result.theories[:3]
-        ]
+        results = {
+            prior: learn_theory(
+                [*map(Clause, facts)],
+                prior=prior,
+                likelihood="sampled",
+                new=[n for n in _ALPHABET if all(n not in fact.args for fact in facts)],
+                query=tested.get(law, ()),
+                **setting.run,
+            )
+            for prior in _PRIORS
+        }
+        expected = {canonical(*parse_clauses(law))}
+        for prior, result in results.items():
+            found[prior] += {*map(canonical, result.best.clauses)} == expected
         blocks += [Heading(f"Expected: {law}", 3), Code([" ".join(format_clauses(facts))])]
-        blocks.append(Grid(("theory", "probability"), rows, code=("theory",)))
-        if bars := [(text, Bar(probability)) for text, probability in result.queries.items()]:
-            blocks.append(Grid(("new triple", "probability"), bars, code=("new triple",)))
-    summary = f"the expected theory is the best in {sum(verdicts)} of {len(verdicts)} conditions"
-    return Finding(all(verdicts), summary, blocks)
+        blocks += _comparison(results)
+    summary = (
+        f"the expected theory is the best in {found['grammar']} of {len(observed)} conditions "
+        f"({found['length']} under the length prior)"
+    )
+    return Finding(found["grammar"] == len(observed), summary, blocks)
+
+
+def _comparison(results: Mapping[Prior, TheoryResult]) -> Iterator[Block]:
+    rows = [
+        (prior, " ".join(format_clauses(theory.clauses)), Bar(theory.probability))
+        for prior, result in results.items()
+        for theory in result.theories[:2]
+    ]
+    yield Grid(("prior", "theory", "probability"), rows, code=("theory",))
+    if triples := results["grammar"].queries:
+        bars = [(text, *(Bar(each.queries[text]) for each in results.values())) for text in triples]
+        yield Grid(("new triple", *results), bars, code=("new triple",))
 
 
 def _kinship(setting: Setting) -> Finding:
