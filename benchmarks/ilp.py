@@ -18,6 +18,7 @@ MODELS = ((), ("--noisy",), ("--noise", "unknown"), ("--noisy", "--prior", "size
 SLOW_SECONDS = 10
 REFUSED = "robots-linear"  # Its examples have a syntax error.
 FOR_ALEPH = ("trains1", "trains4", "zendo1", "zendo2")
+ENDLESS = ("1d_flip", "iggp-polgrimage-goal", "noisy-wn18rr1", "synthesis-filter")
 MOLECULES = ("mutagenesis", "carcinogenesis")
 
 
@@ -145,9 +146,9 @@ def _fold(options, task, number, training, test):
 
 def timeout(options):
     rows = []
-    tasks = popper_tasks(options, "*filter") + popper_tasks(options, "*wn18rr1")
-    for task in tasks + molecule_tasks(options):
-        _, run = learn(task, *SIZE, "--noisy", "--effort", 1000, "--timeout", 3)
+    for task in (each for each in popper_tasks(options) if each.name in ENDLESS):
+        flags = ["--noisy"] * task.name.startswith("noisy")
+        _, run = learn(task, *SIZE, *flags, "--effort", 1000, "--timeout", 3)
         rows.append([task.stem, f"{run.seconds:.2f}", f"{run.megabytes:.0f}"])
     print_table(["Task", "Wall seconds with `--timeout 3`", "MB"], rows)
 

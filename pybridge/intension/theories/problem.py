@@ -65,9 +65,9 @@ class Problem:
         ):
             if name not in names:
                 raise InputError(f"there is no {kind} `{name}`", mend=f"use {', '.join(names)}")
-        for name in self.widen.difference(WIDENINGS):
+        for unknown in self.widen.difference(WIDENINGS):
             mend = f"use {', '.join(WIDENINGS)} or all"
-            raise InputError(f"a language cannot be widened by `{name}`", mend=mend)
+            raise InputError(f"a language cannot be widened by `{unknown}`", mend=mend)
         if self.max_body is not None and self.max_body < 1:
             raise InputError(f"a body must be allowed 1 literal or more, not {self.max_body}")
         if self.max_vars < 1:

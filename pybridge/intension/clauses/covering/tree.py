@@ -23,7 +23,7 @@ from intension.logic.terms import Struct, Var
 __all__ = ["Children", "Node", "Tree"]
 
 MAX_BINDINGS = 100_000
-_CACHED_BYTES = 48 << 20
+_CACHED_BYTES = 32 << 20
 _CELLS_PER_UNIT_OF_WORK = 12_000
 
 

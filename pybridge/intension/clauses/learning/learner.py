@@ -18,7 +18,8 @@ __all__ = ["Learner"]
 
 #: Units of work, each about what it takes to refine one clause.
 _PATIENCE_PER_MODE = 600
-_LEAST_PATIENCE, _MOST_PATIENCE = 2_500, 30_000
+_FREE_MODES = 3
+_LEAST_PATIENCE, _MOST_PATIENCE = 2_000, 30_000
 _PATIENCE_WITH_NO_ANSWER = 60_000
 _QUIET_BEFORE_REVISING = 2_000
 #: The recursive search gets this many times the work of any other.
@@ -111,7 +112,9 @@ class Learner:
 
     def _patience(self, found_at: float) -> float:
         record = self._record
-        least = max(_LEAST_PATIENCE, _PATIENCE_PER_MODE * len(record.language.modes))
+        least = max(
+            _LEAST_PATIENCE, _PATIENCE_PER_MODE * (len(record.language.modes) - _FREE_MODES)
+        )
         if len(self._parts) > 1 and record.best.explains is not None:
             least *= 3
         least = min(least, _MOST_PATIENCE)
