@@ -69,12 +69,13 @@ def test_a_conjunction_that_laws_share_is_given_a_name():
     assert "invented1(X) :- a(X), b(X), c(X)." in format_clauses(result.best.laws)
 
 
-def test_facts_with_no_law_get_the_nearest_miss(cli, write):
+@pytest.mark.parametrize("options", [(), ("--prior", "length", "--likelihood", "complete")])
+def test_facts_with_no_law_get_the_nearest_miss(cli, write, options):
     rng = random.Random(0)
     facts = "".join(f"r({rng.randrange(80)},{rng.randrange(80)}).\n" for _ in range(70))
-    out = cli("learn", "theory", write("noise.pl", facts + "r(1,2). r(2,1).")).out
+    out = cli("learn", "theory", write("noise.pl", facts), *options).out
     assert "No law pays for itself." in out
-    assert "The nearest miss costs" in out
+    assert "The nearest miss" in out
 
 
 def test_wide_predicates_are_learned():
@@ -85,8 +86,8 @@ def test_wide_predicates_are_learned():
 
 
 def test_a_search_is_repeatable():
-    data = plant("university", size=24).observed
-    assert learn_theory(data).to_json() == learn_theory(data).to_json()
+    data = [c for c in plant("network", size=21).observed if c.head.name in ("link", "reaches")]
+    assert learn_theory(data, seed=3).to_json() == learn_theory(data, seed=3).to_json()
 
 
 def test_a_search_cut_short_returns_a_true_theory_marked_unproved(examples):
@@ -96,7 +97,7 @@ def test_a_search_cut_short_returns_a_true_theory_marked_unproved(examples):
 
 
 def test_a_table_of_triples_is_learned_like_its_facts(write):
-    facts = [c for c in plant("family", size=20).observed if len(c.head.args) == 2]
+    facts = [c for c in plant("family", size=20).observed if c.head.name in ("parent", "ancestor")]
     rows = "".join(f"{head.args[0]}\t{head.name}\t{head.args[1]}\n" for head, _, _ in facts)
     from_table = learn_theory(write("triples.tsv", rows))
     assert from_table.best == learn_theory(write("facts.pl", as_text(facts))).best

@@ -110,13 +110,18 @@ class TheoryResult(Result):
             "bits_saved": _finite(self.bits_saved),
             "predicted": format_terms(self.predicted),
             "constraints": format_clauses(self.constraints),
-            "nearest_miss": miss and _theory_json(miss),
+            "nearest_miss": _theory_json(miss) if miss else None,
             "no_law_for": [str(predicate) for predicate in self.lawless],
-            "complete": self.complete and self.complete.to_json(),
+            "complete": self.complete.to_json() if self.complete else None,
         }
 
     def blocks(self) -> list[Block]:
-        blocks = [Heading("Best theory"), *self._best_blocks(), *self._rival_blocks()]
+        blocks: list[Block] = [Heading("Best theory")]
+        if self.lawless:
+            names = ", ".join(map(str, self.lawless))
+            notice = f"Read as a sample, the data show no law for {names}: most tuples may be true."
+            blocks.append(Text(f"{notice} The last section reads them as complete."))
+        blocks += [*self._best_blocks(), *self._rival_blocks()]
         blocks += accuracy_blocks(self.accuracy)
         if self.predicted:
             title = f"Unobserved facts that it predicts: {len(self.predicted):,}"
@@ -128,14 +133,9 @@ class TheoryResult(Result):
             title = "Constraints that the data support"
             blocks += [Heading(title), Code(format_clauses(self.constraints))]
         if self.complete is not None:
-            names = ", ".join(map(str, self.lawless))
             blocks += [
                 Heading("Best theory if the data are complete"),
-                Text(
-                    f"Read as a sample, the data show no law for {names}: the best theory makes "
-                    "most tuples true. If the facts listed are all that are true "
-                    "(--likelihood complete), the best theory is this."
-                ),
+                Text("If the facts listed are all that are true (--likelihood complete):"),
                 *self.complete._best_blocks(),
             ]
         return blocks
@@ -151,7 +151,8 @@ class TheoryResult(Result):
         if (miss := self.learned.nearest_miss) is None:
             return [Text(found), *blocks]
         loss = miss.score.bits - self.best.score.bits
-        nearest = Text(f"The nearest miss costs {loss:,.2f} bits more:")
+        fault = f"costs {loss:,.2f} bits more" if math.isfinite(loss) else "derives false facts"
+        nearest = Text(f"The nearest miss {fault}:")
         return [Text(found), *blocks, nearest, Code(format_clauses(miss.laws))]
 
     def _score_sentence(self) -> str:

@@ -19,6 +19,7 @@ _MOST_FACTS, _MOST_TUPLES, _WIDEST = 60, 1000, 4
 _MOST_RULES, _MOST_INSTANCES = 2500, 120_000
 # A sample is solved several times, and each conflict takes longer.
 _CONFLICTS, _SAMPLE_CONFLICTS = 60_000, 4_000
+_MOST_CONFLICTS = 2**31 - 1
 _EPSILON = 1e-6
 
 
@@ -81,7 +82,8 @@ class _Prover:
         strategy = "bb" if room or scorer.problem.prior == "grammar" else "usc,oll,stratify"
         options = [f"--opt-mode=opt,{weight}", f"--opt-strategy={strategy}"]
         solver = Solver(["theory"], encoding.text, options)
-        conflicts = math.ceil(self._effort.patience * (_SAMPLE_CONFLICTS if room else _CONFLICTS))
+        allowed = self._effort.patience * (_SAMPLE_CONFLICTS if room else _CONFLICTS)
+        conflicts = math.ceil(min(allowed, _MOST_CONFLICTS))
         while room >= 0:
             padding = encoding.room - room
             sizes = (1 << place for place in range(encoding.room.bit_length()))

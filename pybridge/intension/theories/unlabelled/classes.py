@@ -63,13 +63,15 @@ def _profiles(scorer: Scorer, rng: np.random.Generator) -> _Profiles:
             signs = rng.choice(np.array([-1, 1], dtype=np.float32), len(contexts))[numbers]
             np.add.at(profiles, (facts.rows[:, place], (used + numbers) % _FEATURES), signs)
             used += len(contexts)
-    return profiles / np.maximum(np.linalg.norm(profiles, axis=1, keepdims=True), 1)
+    profiles /= np.maximum(np.linalg.norm(profiles, axis=1, keepdims=True), 1)
+    return profiles
 
 
 def _partition(profiles: _Profiles, likeness: float) -> Positions:
     """Return each object's class, or -1. Each class grows from the most typical object left."""
     labels = np.full(len(profiles), -1)
-    free, centres = profiles.any(axis=1), []
+    free = profiles.any(axis=1)
+    centres: list[_Profiles] = []
     for _ in range(2 * _MOST_CLASSES):
         if not free.any() or len(centres) == _MOST_CLASSES:
             break

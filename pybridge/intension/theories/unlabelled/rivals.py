@@ -2,14 +2,17 @@
 
 import math
 from collections.abc import Hashable, Iterator
+from dataclasses import replace
 
 from intension.facts.joins import BUILT_IN
 from intension.facts.programs import is_listed_fact
 from intension.facts.tables import tabulate_facts
-from intension.logic.terms import Predicate
-from intension.theories.forms import canonical, fresh_predicates, with_names
+from intension.logic.clauses import Clause, variable_named
+from intension.logic.terms import Predicate, Struct
+from intension.theories.forms import canonical, fresh_predicates, readable, with_names
 from intension.theories.posterior import MARGIN_BITS
 from intension.theories.proof import prove
+from intension.theories.scoring import Score
 from intension.theories.search import Candidate, Effort, Findings
 from intension.theories.unlabelled.abduction import retractions
 from intension.theories.unlabelled.climbing import Climber
@@ -37,6 +40,8 @@ def conclude(climber: Climber, effort: Effort) -> Findings:
     _explore(climber)
     climber.limit = fitter.work + 2 * _WORK * effort.patience
     yield from _rivals(climber)
+    if not climber.best.sketch.laws:
+        yield from _nearest_miss(climber)
 
 
 def _sketch_of(candidate: Candidate, climber: Climber) -> Sketch:
@@ -68,24 +73,41 @@ def _explore(climber: Climber) -> None:
 
 
 def _patterns(fit: Fit, climber: Climber) -> Iterator[Move]:
-    """Yield moves to one clause with no body, of which estimates overprice the broad ones."""
+    """Yield moves to clauses with no body: estimates miss the very broad and the very narrow."""
     for predicate, shelf in climber.shelves.items():
         own = [law for law in fit.sketch.laws if law.head.predicate == predicate]
         if len(shelf.evidence.rows) <= _FEW_FACTS:
             yield from (exchange(own, [law]) for law in shelf.laws if not law.body)
+            for name, args in fit.world.constants.facts(predicate.name, fit.core[predicate]):
+                for freed in args:
+                    pattern = tuple(variable_named(0) if arg == freed else arg for arg in args)
+                    yield exchange([], [Clause(Struct(name, pattern))])
 
 
 def _rivals(climber: Climber) -> Iterator[Candidate]:
-    """Yield the theories close to the best that have no idle clause, or else the nearest miss."""
+    """Yield the theories close to the best that have no idle clause."""
     fitter = climber.fitter
     others = (fit for fit in climber.close.values() if fit.sketch.key != climber.best.sketch.key)
     ranked = [climber.best, *sorted(others, key=lambda fit: fit.score.bits)]
-    if not climber.best.sketch.laws and climber.best_with_laws is not None:
-        ranked.insert(1, climber.best_with_laws)
     for fit in ranked[:_MOST_RIVALS]:
         if fit is climber.best or _needs_every_clause(fit, climber):
             sketch = _renumbered(fit.sketch, fitter.scorer.problem.predicates)
             yield (fitter.fit(sketch, minimal=True) or fit).candidate()
+
+
+def _nearest_miss(climber: Climber) -> Iterator[Candidate]:
+    """Yield the best theory with a law, or if the data rule out all, the law that errs least."""
+    if climber.best_with_laws is not None:
+        yield replace(climber.best_with_laws.candidate(), provisional=True)
+        return
+    margins = {
+        law: float(covers.sum() * shelf.evidence.scale - errors)
+        for shelf in climber.shelves.values()
+        for law, covers, errors in zip(shelf.laws, shelf.covers, shelf.errors, strict=True)
+    }
+    if margins:
+        laws = (readable(max(margins, key=margins.__getitem__)),)
+        yield Candidate(laws, Score(climber.fitter.scorer.prior_bits(laws), math.inf))
 
 
 def _renumbered(sketch: Sketch, given: frozenset[Predicate]) -> Sketch:
@@ -107,6 +129,14 @@ def _needs_every_clause(fit: Fit, climber: Climber) -> bool:
         if climber.spent:
             return False
         shorter = climber.fitter.fit(move(sketch))
-        if shorter and shorter.size < fit.size and shorter.score.data_bits <= fit.score.data_bits:
+        if (
+            shorter is not None
+            and _assertions(shorter) < _assertions(fit)
+            and shorter.score.data_bits <= fit.score.data_bits
+        ):
             return False
     return True
+
+
+def _assertions(fit: Fit) -> int:
+    return len(fit.sketch.laws) + sum(map(len, fit.core.values()))
