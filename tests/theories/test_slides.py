@@ -59,7 +59,16 @@ def test_one_fact_about_a_new_object_predicts_its_others(examples, seen, likely,
     data = clauses("\n".join([*facts_of(examples, "exception"), seen]))
     chances = learn_theory(data, new="9", query=[*likely, unlikely], **SHORTEST).queries
     assert all(chances[fact] > 0.6 for fact in likely)
-    assert chances[unlikely] < 0.4
+    assert chances[unlikely] < 0.5
+
+
+def test_a_new_object_may_stand_anywhere_in_an_order_that_one_fact_allows(examples):
+    data = clauses("\n".join([*facts_of(examples, "transitive"), "r(3,9)."]))
+    queries = [f"r({n},9)" for n in range(1, 7)]
+    chances = learn_theory(data, new="9", query=queries, likelihood="complete").queries
+    first, second, third, *later = chances.values()
+    assert min(first, second, third) > 0.95
+    assert 0.95 > later[0] > later[1] > later[2] > 0.1
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,10 @@
 import math
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
+from functools import partial
+from itertools import product
+
+import numpy as np
 
 from intension.facts.joins import BUILT_IN
 from intension.facts.programs import is_listed_fact
@@ -12,7 +16,7 @@ from intension.logic.terms import Predicate, Struct
 from intension.theories.forms import canonical, fresh_predicates, readable, with_names
 from intension.theories.posterior import MARGIN_BITS
 from intension.theories.proof import prove
-from intension.theories.scoring import Score
+from intension.theories.scoring import Score, Scorer
 from intension.theories.search import Candidate, Effort, Findings
 from intension.theories.unlabelled.abduction import retractions
 from intension.theories.unlabelled.climbing import Climber
@@ -23,8 +27,8 @@ __all__ = ["conclude"]
 
 _THEORIES_EXPLORED = 6
 _LAWS_OFFERED = 12
-_MOST_RIVALS = 60
-_FEW_FACTS = 30
+_MOST_RIVALS = 200
+_FEW_FACTS, _FEW_TUPLES = 30, 400
 _WORK = 800
 
 
@@ -67,7 +71,8 @@ def _explore(climber: Climber) -> None:
         # Where no law pays, the least bad is tried whatever it loses: it is the nearest miss.
         slack = MARGIN_BITS if climber.best.sketch.laws else math.inf
         offers = exchanges(fit, climber.shelves, prices, slack, _LAWS_OFFERED)
-        for move in (*_patterns(fit, climber), *offers, *shortenings(fit), *retractions(fit)):
+        small = *_patterns(fit, climber), *_facts_about_new_objects(fit, climber.fitter.scorer)
+        for move in (*small, *offers, *shortenings(fit), *retractions(fit)):
             if not climber.spent:
                 climber.fit(move(fit.sketch))
 
@@ -82,6 +87,17 @@ def _patterns(fit: Fit, climber: Climber) -> Iterator[Move]:
                 for freed in args:
                     pattern = tuple(variable_named(0) if arg == freed else arg for arg in args)
                     yield exchange([], [Clause(Struct(name, pattern))])
+
+
+def _facts_about_new_objects(fit: Fit, scorer: Scorer) -> Iterator[Move]:
+    """Yield moves that each assume such a fact, from which those observed might follow."""
+    new = [fit.world.code(term) for term in scorer.problem.new]
+    for predicate in fit.core if new and fit.sketch.laws else ():
+        if fit.world.size**predicate.arity <= _FEW_TUPLES:
+            rows = np.array([*product(range(fit.world.size), repeat=predicate.arity)], np.int32)
+            unknown = np.isin(rows, new).any(axis=1) & ~fit.world.table(predicate).contains(rows)
+            for row in rows[unknown]:
+                yield partial(Sketch.assuming, facts={predicate: row[None]})
 
 
 def _rivals(climber: Climber) -> Iterator[Candidate]:
