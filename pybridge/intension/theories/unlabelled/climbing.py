@@ -18,6 +18,8 @@ __all__ = ["Climber"]
 _EPSILON = 1e-6
 _LAWS_OFFERED = 4
 _MOST_CLOSE = 300
+# A fact that filled a gap is given up if the theory is this much shorter without it.
+_REFUTING_BITS = 10
 # Unobserved facts get cheaper as they get more, so laws are also chosen as if this share were.
 _UNOBSERVED_SHARES = (0, 0.25, 1.0)
 
@@ -105,7 +107,7 @@ class Climber:
         self._bits.clear()
 
     def trim(self) -> None:
-        """Drop from the best theory each clause that only serves to derive expected facts."""
+        """Drop from the best theory the clauses that fill gaps to no purpose, or at great cost."""
         fitter, fit = self.fitter, self.best
         if not fitter.surplus(fitter.known):
             return
@@ -119,13 +121,10 @@ class Climber:
         for move in (*(exchange([law], []) for law in sketch.laws), *retractions(fit)):
             if self.spent:
                 break
-            shorter = fitter.fit(move(fit.sketch))
-            if (
-                shorter
-                and shorter.size < fit.size
-                and shorter.score.data_bits <= fit.score.data_bits
-            ):
-                fit = shorter
+            if shorter := fitter.fit(move(fit.sketch)):
+                idle = shorter.size < fit.size and shorter.score.data_bits <= fit.score.data_bits
+                if idle or shorter.score.bits < fit.score.bits - _REFUTING_BITS:
+                    fit = shorter
         self.expect(fit.world)
         self.close.clear()
         self._remember(fit)

@@ -1,4 +1,4 @@
-"""From a set of laws to a whole theory: the core facts and exceptions that it needs, and its score."""
+"""From a set of laws to a whole theory: its core facts, its exceptions and its score."""
 
 import math
 from collections.abc import Hashable, Iterable, Mapping
@@ -55,7 +55,7 @@ class Sketch:
 
 @dataclass(frozen=True)
 class Fit:
-    """A sketch made into a theory. `world` is all that it makes true, `surplus` of it unobserved."""
+    """A sketch made into a theory. `world` is what it makes true, `surplus` of it unobserved."""
 
     sketch: Sketch
     world: Database

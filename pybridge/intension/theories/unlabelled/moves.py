@@ -9,7 +9,7 @@ from intension.facts.tables import Relation
 from intension.logic.clauses import Clause
 from intension.logic.terms import Predicate
 from intension.theories.forms import canonical
-from intension.theories.unlabelled.fitting import Fit, Prices, Sketch
+from intension.theories.unlabelled.fitting import Fit, Prices, Sketch, called_by
 from intension.theories.unlabelled.selection import Shelf
 
 __all__ = ["Move", "exchange", "exchanges", "shortenings"]
@@ -71,6 +71,10 @@ def _offers(
             needed = listed | alone
             freed = old.bits + prices.order_bits + old.errors * prices.surplus - worth * alone.sum()
         derived = shelf.covers @ needed.astype(np.float32)
+        if old is None and predicate in called_by(own):
+            # Any fact of a cycle can start it, so a base case need not derive those now listed.
+            is_base = [predicate not in calls for calls in shelf.calls]
+            derived = np.where(is_base, shelf.covers.sum(axis=1).clip(max=listed.sum()), derived)
         gains = np.where(derived > 0, (worth * derived - costs + freed).round(6), -np.inf)
         for number in (-gains).argsort(kind="stable")[: width if old is None else _PER_LAW]:
             if gains[number] > -slack:

@@ -23,7 +23,7 @@ _FACTS_GENERALISED = 24
 _PATTERNS_GENERALISED = 4
 # How many generalisations with one, two, and three or more literals are tried.
 _KEPT_BY_LENGTH = (24, 48, 16)
-_BEAM = 14
+_BEAM, _DEPTH = 14, 5
 # The ways to fill a wider literal are too many to refine by; generalisation still finds them.
 _WIDEST_LITERAL = 4
 
@@ -68,7 +68,7 @@ def propose(
         )
         tried = {trial.law: trial for trial in evidence.try_all(allowed)}
         seeds = [tried[law] for law in tried if len(law.variables()) <= language.max_vars]
-        for _ in refinements(refiner, evidence, seeds, _BEAM, depth=1 if brief else 3):
+        for _ in refinements(refiner, evidence, seeds, _BEAM, depth=1 if brief else _DEPTH):
             pass
         yield evidence
 

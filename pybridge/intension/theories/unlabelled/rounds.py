@@ -12,6 +12,7 @@ import numpy as np
 from intension.facts.joins import Database
 from intension.theories.scoring import Scorer
 from intension.theories.search import Effort, Findings
+from intension.theories.unlabelled.blame import blame
 from intension.theories.unlabelled.classes import invent_classes
 from intension.theories.unlabelled.climbing import Climber
 from intension.theories.unlabelled.completion import Completer
@@ -96,9 +97,9 @@ def _first_look(
     yield "filling gaps"
     completer = Completer(tried, world)
     if completer.sees_gaps and problem.likelihood == "sampled" and not problem.negatives:
-        world = completer.complete(tried, world, negation=False)
+        world = completer.complete(tried, world)
         tried = yield from _proposed(climber, world, rng, brief=True)
-        world = completer.complete(tried, world, negation=True)
+        world = blame(tried, completer.complete(tried, world), completer)
         climber.expect(world)
     return world
 

@@ -49,7 +49,7 @@ class Shelf:
 
     def costs(self, prices: Prices) -> NDArray[np.float64]:
         """Return what each law costs, with the unobserved facts that it derives."""
-        # In a long theory the orders that a clause adds can outweigh it. That is no reason to add it.
+        # In a long theory a clause's orders can outweigh it, which is no reason to add it.
         return (self.bits + prices.order_bits).clip(min=_LEAST_BITS) + self.errors * prices.surplus
 
     def circular(self, numbers: Collection[int], fitter: Fitter) -> float:
@@ -94,6 +94,11 @@ class _Definer:
         calls = self._shelf.calls
         plain = [n for n in self._plain if calls[n].isdisjoint(barred)]
         best = self._cover([], plain)
+        if self._shelf.errors[
+            list(best.numbers)
+        ].any():  # One broad law can hide several exact ones.
+            exact = self._cover([], [n for n in plain if not self._shelf.errors[n]])
+            best = min(best, exact, key=lambda each: each.bits)
         usable = (n for n in self._recursive if calls[n].isdisjoint(barred))
         hopes = {n: self._cover([n], plain) for n in usable if self._costs[n] < best.bits}
         # A law's own circles rank it cheaply, though the plain laws beside it may break some.

@@ -18,7 +18,7 @@ _CHILDREN = 3
 
 
 def refinements(
-    refiner: Refiner, evidence: Evidence, seeds: Sequence[Trial], width: int, depth: int = 3
+    refiner: Refiner, evidence: Evidence, seeds: Sequence[Trial], width: int, depth: int
 ) -> Iterator[Trial]:
     """Yield the laws met by a beam of this width, which refines the seeds `depth` times."""
     seen = {trial.law for trial in seeds}
