@@ -74,7 +74,7 @@ def _blockings(
 def _gaps_implied(
     predicate: Predicate, facts: Rows, world: Database, laws: Sequence[Clause]
 ) -> Iterator[Positions]:
-    """Yield, by one law for each other predicate, a fact's position for each gap that it implies."""
+    """Yield a fact's position for each gap that it implies, by one law for each other head."""
     done = {predicate}
     numbered = Relation(np.column_stack([facts, np.arange(len(facts), dtype=np.int32)]))
     for law in laws:
