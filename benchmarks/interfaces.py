@@ -1,4 +1,4 @@
-"""Every command, its Python function and its REPL form, on a usual input and one ten times larger."""
+"""Every command, its Python function and its REPL form, on usual and ten times larger inputs."""
 
 import csv
 import random

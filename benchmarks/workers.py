@@ -1,6 +1,7 @@
 """The speed-up from a second local process, and from two Dask workers on the loopback address."""
 
 from distributed import LocalCluster
+
 from measure import benchmark_parser, intension, print_table
 
 LOOPBACK = "127.0.0.1"
