@@ -3,8 +3,6 @@
 import pytest
 
 from intension import InputError, learn_theory
-from intension.files.prolog_source import Run, read_source
-from intension.logic.reader import read_sentences
 from labelled.tasks import best, folder, labelled
 
 BK = "a(1). a(2). b(1). b(2). b(3). c(1). c(2). c(4). link(1,3). link(2,3). link(3,4). z(3)."
@@ -59,17 +57,6 @@ def test_a_bias_has_no_facts_or_negation_unless_widened(tmp_path):
 def test_a_faulty_task_is_refused_with_its_cause(tmp_path, files, message):
     with pytest.raises(InputError, match=message):
         learn_theory(folder(tmp_path, **{"bk": BK, "exs": EXS, "bias": BIAS} | files))
-
-
-def test_the_quick_reader_agrees_with_prolog(write):
-    run = "".join(f"p(a{n}, -{n}, {n}.50,00{n}).\r\n" for n in range(9))
-    examples = "".join(f"pos(q({n},b)).\n" for n in range(9))
-    traps = f"/*\n{run}*/ r(X) :-\n{run}s('. \n{run}', 0'., \"%\", [1|T]). % p(z).\nu :- a =.. b.\n"
-    path = write("data.pl", run + traps + examples + run)
-    source = read_source(path)
-    quick = [each for x in source for each in (x.sentences() if isinstance(x, Run) else [x])]
-    assert [each[:2] for each in quick] == [each[:2] for each in read_sentences(path)]
-    assert sum(isinstance(each, Run) for each in source) == 4
 
 
 def test_aleph_modes_give_constants_and_thresholds(examples):

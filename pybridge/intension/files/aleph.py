@@ -7,9 +7,10 @@ from pathlib import Path
 from intension.clauses.constants import CONSTANT, filled_in
 from intension.clauses.language import Language, Mode, Slot
 from intension.errors import InputError
-from intension.files.prolog_source import Run, Source, read_source
+from intension.files.prolog_source import Source, read_source
 from intension.files.task import Task, background_of, ground_fact
 from intension.logic.clauses import Literal, as_goal
+from intension.logic.flat_facts import Run
 from intension.logic.printer import format_term
 from intension.logic.reader import Sentence, located
 from intension.logic.terms import ListTerm, Predicate, Struct, Term, Var

@@ -8,8 +8,9 @@ from intension.clauses.background import Background
 from intension.clauses.language import Language
 from intension.errors import InputError
 from intension.facts.programs import is_listed_fact
-from intension.files.prolog_source import Run, Source, read_source
+from intension.files.prolog_source import Source, read_source
 from intension.logic.clauses import Clause, as_goal
+from intension.logic.flat_facts import Run
 from intension.logic.printer import format_term
 from intension.logic.reader import Sentence, located
 from intension.logic.terms import Struct, Term, is_ground
@@ -87,22 +88,18 @@ def background_of(source: Source, goals: Iterable[Struct], trusted: bool) -> Bac
     names = {predicate.name for predicate in ruled}
     for piece in source:
         if isinstance(piece, Run) and not (names and names.intersection(f[0] for f in piece.facts)):
-            facts += piece.facts if piece.labels is None else _terms(piece)
+            facts += piece.terms()
         elif isinstance(piece, Sentence) and piece.directive is not None:
             directives += _kept(piece.directive, piece, trusted)
         else:
             for clause in (
-                map(Clause, _terms(piece)) if isinstance(piece, Run) else [clauses[id(piece)]]
+                map(Clause, piece.terms()) if isinstance(piece, Run) else [clauses[id(piece)]]
             ):
                 if clause.head.predicate in ruled:
                     rules.append(clause)
                 else:
                     facts.append(clause.head)
     return Background(facts, rules, directives, tuple(dict.fromkeys(goals)), trusted)
-
-
-def _terms(run: Run) -> list[Struct]:
-    return [as_goal(sentence.term) for sentence in run.sentences()]
 
 
 def _clause(sentence: Sentence) -> Clause:

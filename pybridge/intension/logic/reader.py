@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import repeat
 from typing import NamedTuple
+from unicodedata import normalize
 
 from intension.errors import InputError, IntensionError, LimitError
 from intension.logic import prolog
 from intension.logic.clauses import Clause
+from intension.logic.flat_facts import QUOTED, Run, take_runs
 from intension.logic.terms import Struct, Term
 from intension.runtime.disk import read_text
 from intension.runtime.paths import FilePath
@@ -17,6 +20,7 @@ __all__ = [
     "Sentence",
     "located",
     "parse_clauses",
+    "parse_pieces",
     "parse_sentences",
     "parse_term",
     "read_sentences",
@@ -27,11 +31,7 @@ MAX_NESTING = 200
 type Operator = tuple[int, str, str]
 
 # A run of brackets, or text in which brackets do not count: a character, quotation or comment.
-_BRACKETS = re.compile(
-    r"([(\[{]++)|([)\]}]++)"
-    r"""|\b0'.|'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|%[^\n]*+|/\*.*?(?:\*/|\Z)""",
-    re.DOTALL,
-)
+_BRACKETS = re.compile(rf"([(\[{{]++)|([)\]}}]++)|{QUOTED}|%[^\n]*+|/\*.*?(?:\*/|\Z)", re.DOTALL)
 
 
 class Sentence(NamedTuple):
@@ -83,10 +83,29 @@ def parse_sentences(
     text: str, path: FilePath | None = None, operators: Sequence[Operator] = ()
 ) -> list[Sentence]:
     """Return every sentence of Prolog text, as `read_sentences` does for a file."""
+    sentences = []
+    for piece in parse_pieces(text, path, operators):
+        if isinstance(piece, Run):
+            sentences += map(Sentence, piece.terms(), piece.lines(), repeat(path))
+        else:
+            sentences.append(piece)
+    return sentences
+
+
+def parse_pieces(
+    text: str, path: FilePath | None = None, operators: Sequence[Operator] = ()
+) -> list[Run | Sentence]:
+    """Return the sentences of Prolog text in order, with each run of flat facts kept whole."""
+    runs, rest = take_runs(normalize("NFC", text))
     with located(path):
-        _check_brackets(text)
-        found = prolog.call("reader", "sentences", text, list(operators), MAX_NESTING)
-    return [Sentence(prolog.decode(data), line, path) for data, line in found]
+        _check_brackets(rest)
+        # Prolog need not even start for a file of flat facts.
+        found = rest.strip() and prolog.call(
+            "reader", "sentences", rest, list(operators), MAX_NESTING
+        )
+    others = [Sentence(prolog.decode(data), line, path) for data, line in found or ()]
+    pieces: list[Run | Sentence] = [*runs, *others]
+    return sorted(pieces, key=lambda piece: piece.line)
 
 
 def parse_clauses(text: str) -> list[Clause]:
