@@ -9,7 +9,6 @@ import pytest
 
 from intension import learn_clusters
 from intension.api.learn_clusters import _checkpoint
-from intension.clusters import partition_facts, partition_triples
 from intension.display.blocks import Figure
 from intension.files.cluster_model import load_posterior, read_partition
 from intension.files.saved import read_prolog
@@ -117,13 +116,6 @@ def test_bad_options_exit_with_one_message(cli, examples, option):
     status, _, error = cli("learn", "clusters", examples / "clusters/social.pl", *option)
     assert (status, error.count("\n")) == (2, 1)
     assert option[0][2:] in error
-
-
-def test_partitions_for_other_learners():
-    links = [(a, b) for a in range(4) for b in range(4, 8)]
-    assert partition_facts({"r": links}) == [[4, 5, 6, 7], [0, 1, 2, 3]]
-    entities, _ = partition_triples(np.array([(a, 0, b) for a, b in links]), 8, 1)
-    assert entities.tolist() == [0] * 4 + [1] * 4
 
 
 def test_umls_shows_the_five_concepts(shared_data):

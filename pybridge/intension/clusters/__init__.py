@@ -1,5 +1,1 @@
 """The Infinite Relational Model: kinds of entity, and the laws that hold between the kinds."""
-
-from intension.clusters.partition import partition_facts, partition_triples
-
-__all__ = ["partition_facts", "partition_triples"]
