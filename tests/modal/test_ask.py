@@ -210,3 +210,35 @@ def test_bad_input_gets_one_message(cli, write, laws, arguments, message):
     outcome = cli("ask", write("laws.pl", laws), *arguments)
     assert (outcome.status, outcome.out, outcome.err.count("\n")) == (2, "", 1)
     assert message in outcome.err
+
+
+NAMED = """dimension('Height', ordered, [short, tall]). dimension(hue, unordered, [red, blue]).
+tall(X) :- value(X, height, tall)."""
+
+
+def test_a_dimension_may_be_named_in_any_letter_case():
+    found = answer(NAMED, "possible((tall(X), value(X, 'HEIGHT', H), H > short))")
+    assert "value(o1,'Height',tall)" in format_terms(found.witness.facts)
+    where = "value(_, height, short)"
+    assert intension.worlds(parse_clauses(NAMED), size=1, where=where, count=True).count == 2
+
+
+@pytest.mark.parametrize(
+    ("goal", "message"),
+    [
+        ("value(X, hue, V), V > red", "share no order"),
+        ("value(X, height, V), V < medium", "share no order"),
+        ("value(X, height, V), V > 1", "share no order"),
+        ("value(X, height, V), value(Y, height, W), V > W + 1", "arithmetic on names"),
+    ],
+)
+def test_a_comparison_that_could_never_hold_is_an_error_and_not_impossible(goal, message):
+    with pytest.raises(intension.InputError, match=message):
+        answer(NAMED, f"possible(({goal}))")
+
+
+@pytest.mark.parametrize("line", [":- r(X,X).", "false :- r(X,X).", ":- varies(s/1)."])
+def test_a_constraint_or_declaration_in_another_notation_is_not_dropped(write, line):
+    laws = write("laws.pl", f"varies(r/2).\n:- dynamic r/2.\n{line}\n")
+    with pytest.raises(intension.InputError, match=r"laws\.pl:3: "):
+        intension.ask(laws, "possible(r(X,X))")

@@ -100,3 +100,24 @@ def test_the_surest_weighted_rules_are_read_as_laws(tmp_path):
     result = intension.ask(tmp_path / "rules.pl", "necessary(forall(parent(X,Y), child(Y,X)))")
     assert result.answers[0].probability == pytest.approx(1)
     assert "not the model's probabilities" in " ".join(str(result).split())
+
+
+@pytest.fixture
+def saved_concept(tmp_path):
+    rows = [["concept", "size", "label"], ["small", 1, 1], ["small", 2, 0]]
+    intension.learn_concept(rows, conjuncts=1, output=(path := tmp_path / "model.pl"))
+    return path
+
+
+def test_rules_and_constraints_added_to_a_saved_concept_are_in_force(saved_concept):
+    added = "large(X) :- value(X,size,2). impossible :- large(X), other(X,_)."
+    saved_concept.write_text(saved_concept.read_text() + added)
+    asked = intension.ask(saved_concept, "possible(large(_))", "possible((large(X), other(X,_)))")
+    assert [each.probability for each in asked.answers] == [1, 0]
+
+
+def test_an_edit_to_a_saved_concepts_best_rule_is_refused(saved_concept):
+    text = saved_concept.read_text()
+    saved_concept.write_text(text.replace("small(X) :- ", "small(X) :- other(X,_), "))
+    with pytest.raises(intension.InputError, match=r"model\.pl:\d+: .* not from this edit"):
+        intension.ask(saved_concept, "possible(small(_))")

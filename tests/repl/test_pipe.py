@@ -100,3 +100,18 @@ def test_a_loaded_file_is_never_run(write, tmp_path):
     laws = write("laws.pl", f":- shell('touch {mark}').\np :- shell('touch {mark}').")
     run(["p."], laws)
     assert not mark.exists()
+
+
+def test_laws_about_other_worlds_replace_the_model_and_added_rules_are_saved(graph, write):
+    data = write("data.csv", "concept,size,label\nlow,s,1\nlow,l,0\n")
+    rules = write("rules.pl", "high(X) :- value(X,size,l).")
+    saved = data.with_name("saved.pl")
+    queries = [
+        f"learn_concept('{data}', [dimension('size=s<l'), conjuncts(1)]).",
+        f"load('{rules}'), save('{saved}'), load('{graph}').",
+        "dead_end(X).",
+        f"load('{saved}').",
+        "probability(possible((high(X), other(X,Y), low(Y))), P).",
+    ]
+    found = answers(queries)
+    assert (found[2], found[4]) == ("X = 'New York'.", "P = 1.0.")

@@ -1,6 +1,6 @@
 """Turns whatever `ask` and `worlds` are given into beliefs that they can question."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from importlib import import_module
 from os import PathLike
@@ -15,8 +15,14 @@ from intension.files.saved import PrologFile, is_prolog_path, read_prolog
 from intension.files.table import TableSource
 from intension.logic.clauses import Clause, Hypothesis
 from intension.logic.reader import Sentence
-from intension.logic.terms import Predicate
-from intension.modal.beliefs import Beliefs, ConceptBeliefs, TheoryBeliefs, about_concept_worlds
+from intension.modal.beliefs import (
+    DECLARATION,
+    Beliefs,
+    ConceptBeliefs,
+    TheoryBeliefs,
+    about_concept_worlds,
+    clauses_by_hand,
+)
 
 __all__ = ["Source", "load_beliefs", "model_beliefs", "path_of"]
 
@@ -27,7 +33,6 @@ type Source = TableSource | Result | Beliefs | Sequence[Clause] | Sequence[Hypot
 _DEFAULT_DIMENSIONS = tuple(
     Dimension(name, (1, 2, 3, 4), True) for name in ("size", "color", "ball")
 )
-_DECLARATION = Predicate("dimension", 3)
 _LOADERS = {
     "concept": ("concept_model", "load_concept_model"),
     "theory": ("theory_model", "load_theory"),
@@ -74,8 +79,12 @@ def _from_file(file: PrologFile, options: dict[str, Any]) -> Beliefs:
         return _by_hand(file.sentences, options)
     beliefs = model_beliefs(_saved_model(file))
     if isinstance(beliefs, TheoryBeliefs) and file.kind == "theory":
-        beliefs = replace(beliefs, lines=_lines(file.sentences))
+        beliefs = replace(beliefs, lines=clauses_by_hand(file.sentences))
     if isinstance(beliefs, ConceptBeliefs):
+        from intension.files.concept_model import added_rules
+
+        lines = clauses_by_hand(added_rules(file))
+        beliefs = replace(beliefs, rules=tuple(lines), lines=lines)
         given = parse_dimensions(options.get("dimensions") or ())
         if set(given) <= set(beliefs.universe.domain.dimensions):
             options = {**options, "dimensions": None}  # They repeat what the model says.
@@ -112,7 +121,7 @@ def model_beliefs(model: object) -> Beliefs:
 
 
 def _by_hand(sentences: Sequence[Sentence], options: dict[str, Any]) -> Beliefs:
-    lines = _lines(sentences)
+    lines = clauses_by_hand(sentences)
     clauses = tuple(lines)
     declared = domain_from_facts(sentences)
     if not clauses and not declared:
@@ -122,15 +131,12 @@ def _by_hand(sentences: Sequence[Sentence], options: dict[str, Any]) -> Beliefs:
         return TheoryBeliefs((Hypothesis(clauses),), lines=lines)
     _refuse({k: v for k, v in options.items() if k not in _WORLD_OPTIONS}, "rules written by hand")
     given = parse_dimensions(options.get("dimensions") or ())
-    by_name = {each.name: each for each in (*(declared.dimensions if declared else ()), *given)}
+    every = (*(declared.dimensions if declared else ()), *given)
+    by_name = {each.name.casefold(): each for each in every}
     domain = Domain(tuple(by_name.values()) or _DEFAULT_DIMENSIONS)
     traits = {name: bool(options.get(name)) for name in ("ordered", "distinct")}
-    rules = tuple(clause for clause in clauses if clause.head.predicate != _DECLARATION)
+    rules = tuple(clause for clause in clauses if clause.head.predicate != DECLARATION)
     return ConceptBeliefs(Universe(domain, **traits), None, rules, lines)
-
-
-def _lines(sentences: Iterable[Sentence]) -> dict[Clause, int]:
-    return {each.clause(): each.line for each in sentences if each.directive is None}
 
 
 def _refuse(options: Mapping[str, object], source: str) -> None:

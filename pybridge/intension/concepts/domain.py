@@ -58,6 +58,10 @@ class Domain:
     def __getitem__(self, name: str) -> Dimension:
         return self.dimensions[self.names.index(name)]
 
+    def spelling(self, name: str) -> str:
+        """The name of the dimension that `name` means in any letter case, or else `name` itself."""
+        return next((each for each in self.names if each.casefold() == name.casefold()), name)
+
     def range(self, sort: str) -> tuple[Constant, ...]:
         """What a variable of any sort but `object` ranges over."""
         if sort == "value":

@@ -1,5 +1,6 @@
 """Saved concept models: the domain, each concept's best rule, and the whole of each posterior."""
 
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -18,18 +19,34 @@ from intension.errors import InputError
 from intension.files.dimensions import domain_from_facts
 from intension.files.saved import PrologFile, Section, read_prolog, write_model
 from intension.logic.clauses import Clause
+from intension.logic.printer import format_clause
 from intension.logic.reader import Sentence, located
-from intension.logic.terms import ListTerm, Struct, Term, Var, struct
+from intension.logic.terms import ListTerm, Predicate, Struct, Term, Var, struct
 from intension.runtime.paths import FilePath
 
-__all__ = ["domain_from_facts", "load_concept_model", "save_concept_model"]
+__all__ = ["added_rules", "domain_from_facts", "load_concept_model", "save_concept_model"]
 
 _TITLE = """Concepts learned by Intension; `ask`, `predict`, `worlds` and `repl` load this file.
-Rules speak of one world, through object/1, other/2, dimension/1, ordered/1 and value/3."""
+Rules speak of one world, through object/1, other/2, dimension/1, ordered/1 and value/3.
+You may add rules of your own, and constraints of the form `impossible :- Body.`"""
+
+_PARTS = {
+    Predicate("dimension", 3),
+    Predicate("possible_worlds", 2),
+    Predicate("inference", 2),
+    Predicate("factor", 2),
+    Predicate("hypothesis", 4),
+    Predicate("posterior", 4),
+    Predicate("learned", 2),
+}
 
 
-def save_concept_model(model: ConceptModel, path: FilePath) -> None:
-    """Writes the model atomically, with every rule that any concept's posterior holds."""
+def save_concept_model(model: ConceptModel, path: FilePath, added: Sequence[Clause] = ()) -> None:
+    """Writes the model atomically: every rule of every posterior, and those `added` by hand."""
+    for clause in added:
+        if clause.head.name in model.posteriors and len(clause.head.args) == 1:
+            cause = f"a saved model cannot hold a rule that replaces the learned {clause.head.name}"
+            raise InputError(cause, mend="give your rule another name")
     universe, domain = model.universe, model.universe.domain
     kept = np.unique(np.concatenate([each.rules for each in model.posteriors.values()]))
     space = model.space.take(kept)
@@ -50,10 +67,19 @@ def save_concept_model(model: ConceptModel, path: FilePath) -> None:
             zip(space.lengths.tolist(), space.log_prior.tolist(), strict=True)
         )
     ]
+    best = {
+        name: as_clause(name, model.space.formula(posterior.rules[0]), domain)
+        for name, posterior in model.posteriors.items()
+    }
     sections = [
         Section("The domain, and the largest size and the traits of its worlds.", settings),
-        *_best_rules(model),
-        Section("The rest of this file is the posterior, which is what Intension reads.", []),
+        *(Section(_caption(name, model), [clause]) for name, clause in best.items()),
+        Section("Written by hand." if added else "", added),
+        Section("The rest of this file is the posterior, which answers come from.", []),
+        Section(
+            "learned(Concept, Checksum): the checksum is that of its best rule above.",
+            [struct("learned", name, _checksum(clause)) for name, clause in best.items()],
+        ),
         Section("factor(Factor, X): one of the conditions that rules are made of.", factors),
         Section("hypothesis(Rule, Factors, Symbols, LogPrior): a conjunction.", hypotheses),
         Section(
@@ -72,6 +98,7 @@ def load_concept_model(source: FilePath | PrologFile) -> ConceptModel:
         parts = _Parts()
         for sentence in sentences:
             parts.add(sentence)
+        added_rules(file)  # An edit to a best rule must not pass unnoticed.
         domain = domain_from_facts(sentences)
         if domain is None or parts.worlds is None or not parts.posteriors:
             raise InputError("this model lacks its domain or its posterior", mend="learn it again")
@@ -87,12 +114,37 @@ def load_concept_model(source: FilePath | PrologFile) -> ConceptModel:
     return ConceptModel(universe, space, posteriors, parts.exact)
 
 
-def _best_rules(model: ConceptModel) -> Iterator[Section]:
-    for name, posterior in model.posteriors.items():
-        rule = model.space.formula(posterior.rules[0])
-        probability = f"{posterior.probability[0]:.4g}"
-        comment = f"The best rule for {name}, with probability {probability}: {rule_words(rule)}."
-        yield Section(comment, [as_clause(name, rule, model.universe.domain)])
+def added_rules(file: PrologFile) -> list[Sentence]:
+    """What a user has added to a saved model. Changing a learned rule is an `InputError`."""
+    checksums: dict[Term, Term] = {}
+    others = []
+    for sentence in file.sentences:
+        match sentence.term:
+            case Struct("learned", (name, checksum)):
+                checksums[name] = checksum
+            case Struct(name, args) if (name, len(args)) in _PARTS:
+                pass
+            case _ if sentence.clause().head.predicate not in _PARTS:
+                others.append(sentence)
+    added = []
+    for sentence in others:
+        clause = sentence.clause()
+        if clause.head.name not in checksums or len(clause.head.args) != 1:
+            added.append(sentence)
+        elif _checksum(clause) != checksums[clause.head.name]:
+            cause = f"answers about {clause.head.name} come from its posterior, not from this edit"
+            raise sentence.error(cause, "give your rule another name, or a file of its own")
+    return added
+
+
+def _checksum(clause: Clause) -> int:
+    return zlib.crc32(format_clause(clause.renamed()).encode())
+
+
+def _caption(name: str, model: ConceptModel) -> str:
+    posterior = model.posteriors[name]
+    words = rule_words(model.space.formula(posterior.rules[0]))
+    return f"The best rule for {name}, with probability {posterior.probability[0]:.4g}: {words}."
 
 
 def _posterior_facts(model: ConceptModel, kept: NDArray[np.intp]) -> Iterator[Struct]:

@@ -9,8 +9,9 @@ from intension.concepts.domain import Universe
 from intension.concepts.model import ConceptModel
 from intension.errors import InputError
 from intension.logic.clauses import Clause, Hypothesis
-from intension.logic.terms import ListTerm, Predicate, Struct, Term, is_ground, operands
-from intension.modal.language.goals import called_by
+from intension.logic.reader import Sentence
+from intension.logic.terms import ListTerm, Predicate, Struct, Term, is_ground, operands, variables
+from intension.modal.language.goals import called_by, respelt
 from intension.modal.language.program import (
     DIMENSION,
     IMPOSSIBLE,
@@ -22,11 +23,21 @@ from intension.modal.language.program import (
 )
 from intension.modal.language.scopes import scoped_apart
 
-__all__ = ["NEARLY_ALWAYS", "Beliefs", "ConceptBeliefs", "TheoryBeliefs", "about_concept_worlds"]
+__all__ = [
+    "DECLARATION",
+    "NEARLY_ALWAYS",
+    "Beliefs",
+    "ConceptBeliefs",
+    "TheoryBeliefs",
+    "about_concept_worlds",
+    "called_in",
+    "clauses_by_hand",
+]
 
 #: How sure a probabilistic model must be of something for it to be read as a law.
 NEARLY_ALWAYS = 0.9
 
+DECLARATION = Predicate("dimension", 3)
 _VARIES = Predicate("varies", 1)
 
 
@@ -53,7 +64,10 @@ class ConceptBeliefs:
             cause = f"a concept is called {taken.name}, which rules use for something else"
             raise InputError(cause, mend="rename it")
         varying = frozenset(learned - {clause.head.predicate for clause in self.rules})
-        rules = {rule: scoped_apart(rule) for rule in self.rules}
+        rules = {
+            rule: scoped_apart(Clause.from_term(respelt(rule.to_term(), self.universe.domain)))
+            for rule in self.rules
+        }
         lines = {rules[rule]: line for rule, line in self.lines.items() if rule in rules}
         return Theory(tuple(rules.values()), varying, self.universe, lines=lines)
 
@@ -101,7 +115,7 @@ class TheoryBeliefs:
     def predicates(self) -> frozenset[Predicate]:
         programs = [*(hypothesis.clauses for hypothesis in self.hypotheses), self.shared]
         defined = {clause.head.predicate for clause in set().union(*programs)}
-        called = _called(clause for program in programs for clause in program if clause.body)
+        called = called_in(clause for program in programs for clause in program if clause.body)
         return frozenset(
             {*defined, *self.known, *(called - {OBJECT, OTHER})} - {IMPOSSIBLE, _VARIES}
         )
@@ -115,7 +129,9 @@ class TheoryBeliefs:
                 declarations.append(clause)
             else:
                 (facts if _is_fact(clause) else laws).append(clause)
-        varying = frozenset(each for clause in declarations for each in self._declared(clause))
+        varying = frozenset(
+            each for clause in declarations for each in _declared(clause, self.lines.get(clause))
+        )
         if not declarations:
             listed = {fact.head.predicate for fact in facts if not fact.exception}
             ruled = {law.head.predicate for law in laws if not law.exception}
@@ -125,28 +141,37 @@ class TheoryBeliefs:
         empty = fixed - {clause.head.predicate for clause in laws}
         return Theory(tuple(dict.fromkeys(laws)), varying, None, empty, self.essences, self.lines)
 
-    def _declared(self, clause: Clause) -> list[Predicate]:
-        items: list[Term] = []
-        for arg in clause.head.args:
-            items += arg.items if isinstance(arg, ListTerm) else operands(",", arg)
-        predicates = []
-        for item in items:
-            match item:
-                case Struct("/", (str(name), int(arity))) if arity >= 0 and not clause.body:
-                    predicates.append(Predicate(name, arity))
-                case _:
-                    cause = "expected a fact such as varies(parent/2)"
-                    raise InputError(cause, line=self.lines.get(clause))
-        return predicates
-
 
 type Beliefs = ConceptBeliefs | TheoryBeliefs
+
+
+def clauses_by_hand(sentences: Sequence[Sentence]) -> dict[Clause, int]:
+    """Return a file's clauses with their lines. Directives are left out, and never run.
+
+    A declaration or constraint in another system's notation is an `InputError`, as it would
+    otherwise be lost.
+    """
+    lines = {each.clause(): each.line for each in sentences if each.directive is None}
+    known = {clause.head.predicate for clause in lines} | called_in(lines)
+    for clause, line in lines.items():
+        if clause.head.predicate == _VARIES:
+            known.update(_declared(clause, line))
+    denial = "this would rule nothing out", "write it as `impossible :- Body.`"
+    for sentence in sentences:
+        match sentence.term:
+            case Struct(":-", (Struct("varies", (_,)),)):
+                raise sentence.error("varies/1 is a fact, not a directive", "remove the `:-`")
+            case Struct(":-", ("false" | "fail", _)):
+                raise sentence.error(*denial)
+            case Struct(":-", (goal,)) if _names_a_variable(goal) and set(called_by(goal)) <= known:
+                raise sentence.error(*denial)
+    return lines
 
 
 def about_concept_worlds(clauses: Sequence[Clause]) -> bool:
     """Return whether clauses written by hand speak of objects' values rather than of relations."""
     defined = {clause.head.predicate for clause in clauses}
-    undefined = _called(clauses) - defined
+    undefined = called_in(clauses) - defined
     if _VARIES in defined:
         return False
     if undefined & {VALUE, DIMENSION}:
@@ -154,10 +179,30 @@ def about_concept_worlds(clauses: Sequence[Clause]) -> bool:
     return bool(undefined) and undefined <= {OBJECT, OTHER} and not any(map(_is_fact, clauses))
 
 
-def _called(clauses: Iterable[Clause]) -> set[Predicate]:
+def called_in(clauses: Iterable[Clause]) -> set[Predicate]:
+    """Return the predicates that the clauses' bodies call."""
     return {
         each for clause in set(clauses) for goal in clause.body for each in called_by(goal.atom)
     }
+
+
+def _declared(clause: Clause, line: int | None) -> list[Predicate]:
+    items: list[Term] = []
+    for arg in clause.head.args:
+        items += arg.items if isinstance(arg, ListTerm) else operands(",", arg)
+    predicates = []
+    for item in items:
+        match item:
+            case Struct("/", (str(name), int(arity))) if arity >= 0 and not clause.body:
+                predicates.append(Predicate(name, arity))
+            case _:
+                cause = "expected a fact such as varies(parent/2)"
+                raise InputError(cause, line=line)
+    return predicates
+
+
+def _names_a_variable(goal: Term) -> bool:
+    return any(not each.name.startswith("_") for each in variables(goal))
 
 
 def _is_fact(clause: Clause) -> bool:

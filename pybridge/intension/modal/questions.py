@@ -8,6 +8,7 @@ from intension.logic.printer import format_term
 from intension.logic.terms import conjunction, variables
 from intension.modal.answers import Answer, Effort
 from intension.modal.beliefs import Beliefs, ConceptBeliefs
+from intension.modal.language.goals import respelt
 from intension.modal.language.program import Program, Theory
 from intension.modal.language.ranges import Ranges
 from intension.modal.language.scopes import reused_variables
@@ -24,6 +25,8 @@ def answer_all(
 ) -> Iterator[Answer]:
     """Yield each statement's answer. Each may use an equal share of the time that is left."""
     asked.check()
+    domain = beliefs.theory.domain
+    statements = [each._replace(goal=respelt(each.goal, domain)) for each in statements]
     if isinstance(beliefs, ConceptBeliefs):
         theories, answer = (
             [(beliefs.theory, 1.0)],
@@ -45,7 +48,9 @@ def _warnings(theory: Theory, statement: Statement) -> list[str]:
     reused = reused_variables(statement.goal, set())
     for head, body, _ in (law.clause for law in program.stated if law.clause):
         reused += reused_variables(conjunction(g.to_term() for g in body), set(variables(head)))
-    strays = map(format_term, Ranges(program, 1).stray_values())
+    ranges = Ranges(program, 1)
+    ranges.check_comparisons()
+    strays = map(format_term, ranges.stray_values())
     empty = sorted(theory.empty.intersection(program.definitions))
     return [
         *(

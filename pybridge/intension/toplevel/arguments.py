@@ -29,6 +29,8 @@ def as_options(options: Term, function: Callable[..., object]) -> dict[str, Any]
     keywords: dict[str, Any] = {}
     for option in options.items if isinstance(options, ListTerm) else [options]:
         match option:
+            case Struct("dimension", (value,)) if "dimensions" in known:  # As on the command line.
+                keywords["dimensions"] = [*keywords.get("dimensions", ()), _value(value)]
             case str(name) if name in known:
                 keywords[name] = True
             case Struct(name, (value,)) | Struct("=", (str(name), value)) if name in known:

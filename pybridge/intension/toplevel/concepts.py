@@ -19,7 +19,13 @@ from intension.files.concept_model import save_concept_model
 from intension.logic.clauses import Clause, Hypothesis
 from intension.logic.printer import format_clause, format_clauses, format_term
 from intension.logic.terms import Predicate, Struct, Term, struct
-from intension.modal.beliefs import Beliefs, ConceptBeliefs
+from intension.modal.beliefs import (
+    DECLARATION,
+    Beliefs,
+    ConceptBeliefs,
+    about_concept_worlds,
+    called_in,
+)
 from intension.modal.language.program import OBJECT, VALUE
 from intension.runtime.paths import FilePath
 from intension.toplevel.subject import Subject, check_laws
@@ -87,10 +93,16 @@ class ConceptSubject(Subject):
             yield f"  % {each}: {', '.join(f'{name} = {value}' for name, value in values.items())}"
 
     def save(self, path: FilePath) -> None:
-        if self._beliefs.model is None or self._beliefs.rules:
-            cause = "a saved concept model holds no rules written by hand"
-            raise InputError(cause, mend="copy them from laws/0 into a file of their own")
-        save_concept_model(self._beliefs.model, path)
+        if self._beliefs.model is None:
+            cause = "nothing was learned, so there is no model to save"
+            raise InputError(cause, mend="copy your rules from laws/0 into a file")
+        save_concept_model(self._beliefs.model, path, self._beliefs.rules)
+
+    def is_extended_by(self, clauses: Sequence[Clause]) -> bool:
+        called = called_in(clauses) - {clause.head.predicate for clause in clauses}
+        declares = any(clause.head.predicate == DECLARATION for clause in clauses)
+        related = about_concept_worlds(clauses) or bool(called & self._beliefs.predicates)
+        return related and not declares
 
     def add(self, clauses: Sequence[Clause]) -> None:
         edited = replace(self._beliefs, rules=(*self._beliefs.rules, *clauses))

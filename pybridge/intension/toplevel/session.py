@@ -58,10 +58,16 @@ class Session:
         print(f"% {path} is loaded: {', '.join(map(str, sorted(self.predicates)[:20]))}")
 
     def _load_clauses(self, file: PrologFile) -> None:
-        """Laws add to what is there. Facts are new data, and so replace a learned model."""
-        clauses = [each.clause() for each in file.sentences if each.directive is None]
+        """Laws about the same worlds add to what is there. New data replace a learned model."""
+        from intension.modal.beliefs import clauses_by_hand
+
+        clauses = list(clauses_by_hand(file.sentences))
         is_data = all(not clause.body and is_ground(clause.head) for clause in clauses)
-        if self._subject is None or (is_data and self._learned):
+        if (
+            self._subject is None
+            or (is_data and self._learned)
+            or not self._subject.is_extended_by(clauses)
+        ):
             self._subject, self._learned = open_subject(file), False
         else:
             self._subject.add(clauses)

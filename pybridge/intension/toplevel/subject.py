@@ -54,6 +54,14 @@ class Subject(ABC):
     @abstractmethod
     def save(self, path: FilePath) -> None: ...
 
+    def is_extended_by(self, clauses: Sequence[Clause]) -> bool:
+        """Return whether a file of these clauses speaks of the same worlds as this model."""
+        from intension.modal.beliefs import called_in
+        from intension.modal.language.program import VALUE
+
+        defined = {*self.predicates, *(clause.head.predicate for clause in clauses)}
+        return VALUE not in called_in(clauses) - defined
+
     def add(self, clauses: Sequence[Clause]) -> None:
         """Add clauses to every hypothesis, or raise `InputError` and change nothing."""
         raise InputError("laws can be added to theories and concepts only")

@@ -1,13 +1,14 @@
 """Decides comparisons between constants. Every range is finite, so clingo gets them as tables."""
 
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from intension.concepts.domain import Domain
 from intension.errors import InputError
-from intension.logic.terms import Struct, Term, Var, subterms
+from intension.logic.printer import format_term
+from intension.logic.terms import Struct, Term, Var, subterms, variables
 
-__all__ = ["COMPARISONS", "check_arithmetic", "evaluate", "passes"]
+__all__ = ["COMPARISONS", "check_arithmetic", "check_order", "evaluate", "passes"]
 
 COMPARISONS: dict[str, Callable[[float, float], bool]] = {
     "<": operator.lt,
@@ -39,6 +40,28 @@ def check_arithmetic(comparison: Struct) -> None:
         if isinstance(part, Struct) and part.predicate not in _FUNCTIONS:
             known = " ".join(dict.fromkeys(name for name, _ in _FUNCTIONS))
             raise InputError(f"{part.predicate} is not an arithmetic function", mend=f"use {known}")
+
+
+def check_order(test: Struct, choices: Mapping[Var, Collection[Term]], domain: Domain) -> None:
+    """Raise `InputError` if a comparison needs numbers or an order that its values lack."""
+
+    def only_names(values: Collection[Term]) -> bool:
+        return bool(values) and all(isinstance(each, str) for each in values)
+
+    if test.name == "=":
+        return
+    if computed := [side for side in test.args if isinstance(side, Struct)]:
+        if any(only_names(choices[each]) for each in variables(*computed)):
+            cause = f"`{format_term(test)}` does arithmetic on names"
+            raise InputError(cause, mend="compare them directly, or number the dimension's values")
+        return
+    sides = [set(choices[side]) if isinstance(side, Var) else {side} for side in test.args]
+    scales = [each for each in domain.dimensions if each.ordered]
+    shared = any(all(side.intersection(each.values) for side in sides) for each in scales)
+    if all(sides) and any(map(only_names, sides)) and not shared:
+        known = f"use {' or '.join(map(str, scales))}, or " if scales else ""
+        mend = f"{known}declare an order, as in --dimension 'size=small<large'"
+        raise InputError(f"`{format_term(test)}` compares values that share no order", mend=mend)
 
 
 def evaluate(expression: Term, values: Mapping[Var, Term]) -> Term | None:

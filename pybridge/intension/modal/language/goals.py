@@ -8,6 +8,7 @@ therefore bound twice in one clause.
 from collections.abc import Collection, Iterator, Sequence
 from itertools import product
 
+from intension.concepts.domain import Domain
 from intension.errors import InputError, LimitError
 from intension.logic.clauses import as_goal
 from intension.logic.terms import (
@@ -39,7 +40,7 @@ from intension.modal.language.formulas import (
     some,
 )
 
-__all__ = ["CHAIN", "called_by", "read_atom", "read_goal"]
+__all__ = ["CHAIN", "called_by", "read_atom", "read_goal", "respelt"]
 
 #: `chain(p, X, Y)` is read as a predicate whose name is this and then `p`.
 CHAIN = "$chain "
@@ -75,6 +76,21 @@ def called_by(goal: Term) -> Iterator[Predicate]:
             pass
         case Struct(name) | str(name) if name not in _RESERVED:
             yield as_goal(goal).predicate
+
+
+def respelt(term: Term, domain: Domain | None) -> Term:
+    """Return a goal or clause with each dimension in the letter case that the domain gives it.
+
+    A table's header may be `Size`, which Prolog would need quotes for.
+    """
+    if domain is None or not isinstance(term, Struct):
+        return term
+    match term:
+        case Struct("value", (each, str(name), value)):
+            return struct("value", each, domain.spelling(name), value)
+        case Struct("dimension" | "ordered" as kind, (str(name),)):
+            return struct(kind, domain.spelling(name))
+    return Struct(term.name, tuple(respelt(arg, domain) for arg in term.args))
 
 
 def read_atom(goal: Struct) -> Atom:

@@ -8,6 +8,7 @@ from functools import cached_property
 from intension.concepts.domain import Domain, Universe
 from intension.errors import InputError
 from intension.logic.clauses import Clause
+from intension.logic.printer import format_term
 from intension.logic.reader import located
 from intension.logic.terms import Predicate, Term, Var, conjunction, subterms, variables
 from intension.modal.language.formulas import (
@@ -168,8 +169,8 @@ class Program:
         if predicate.name.startswith(CHAIN):
             return _chain_laws(predicate)
         if predicate not in self.theory.own and predicate not in self._clauses:
-            known = ", ".join(map(str, sorted(self.theory.own | self.theory.built_in)))
-            declare = "" if self.theory.universe else f", or declare varies({predicate})"
+            known = ", ".join(map(_as_typed, sorted(self.theory.own | self.theory.built_in)))
+            declare = "" if self.theory.universe else f", or declare varies({_as_typed(predicate)})"
             mend = f"use one of {known}{declare}"
             raise InputError(f"there is no predicate {predicate}", mend=mend)
         return [self._read(clause) for clause in self._clauses.get(predicate, ())]
@@ -200,6 +201,10 @@ class Program:
 def exception_of(predicate: Predicate) -> Predicate:
     """Return the predicate that `-p(...)` defines: what it matches is false of `p`."""
     return Predicate(f"$not {predicate.name}", predicate.arity)
+
+
+def _as_typed(predicate: Predicate) -> str:
+    return f"{format_term(predicate.name)}/{predicate.arity}"
 
 
 def _defined_by(clause: Clause) -> Predicate:

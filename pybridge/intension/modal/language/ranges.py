@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 from intension.errors import InputError, LimitError
 from intension.logic.terms import Predicate, Struct, Term, Var, variables
-from intension.modal.language.arithmetic import evaluate
+from intension.modal.language.arithmetic import check_order, evaluate
 from intension.modal.language.formulas import Atom, Count, Formula, Test, walk
-from intension.modal.language.program import DIMENSION, ORDERED, VALUE, Law, Program
+from intension.modal.language.program import DIMENSION, ORDERED, VALUE, Law, Program, callees
 
 __all__ = ["Range", "Ranges", "assignments"]
 
@@ -88,6 +88,16 @@ class Ranges:
         known = {*self._domain.names, *self._domain.range("value")}
         strays = (term for term, found in uses if _Mark.FEATURE in found and term not in known)
         return list(dict.fromkeys(strays))
+
+    def check_comparisons(self) -> None:
+        """Raise `InputError` for a comparison of names that no order covers."""
+        for law, leaves in self._leaves.items():
+            if self._domain is None or ORDERED in callees(law.body):
+                continue
+            for test in (leaf.goal for leaf in leaves if isinstance(leaf, Test)):
+                choices = {each: _constants(self._evidence[law][each]) for each in variables(test)}
+                with self._program.blaming(law):
+                    check_order(test, choices, self._domain)
 
     def _constant_uses(self, law: Law) -> Iterator[tuple[Term, _Evidence]]:
         for leaf in [law.head, *self._leaves[law]]:

@@ -17,7 +17,9 @@ from intension.concepts.worlds import random_worlds
 from intension.errors import InputError, LimitError
 from intension.logic.asp import Solver
 from intension.logic.terms import Predicate, Term, Var, conjunction, struct
+from intension.modal.language.goals import respelt
 from intension.modal.language.program import Program, Theory
+from intension.modal.language.ranges import Ranges
 from intension.modal.solving.encoding import PINNED, SORTED, Encoding
 from intension.modal.solving.world import World
 from intension.runtime.deadline import Deadline
@@ -45,7 +47,7 @@ class WorldSet:
     ) -> None:
         self.theory, self.size, self.concept, self.positives = theory, size, concept, positives
         self._where = where
-        goals = [where]
+        goals = [respelt(where, theory.domain)]
         if concept is not None and positives is not None:
             goals.append(struct("aggregate_all", "count", struct(concept, Var("_")), positives))
         if theory.universe is None:
@@ -53,6 +55,7 @@ class WorldSet:
         else:
             self._shown = [] if concept is None else [Predicate(concept, 1)]
         self._program = Program(theory, [conjunction(goals)], also=self._shown)
+        Ranges(self._program, 1).check_comparisons()
         self._encoding = Encoding(self._program, range(size, size + 1))
         self._encoding.add_listing(self._program.goals[0], self._shown)
         if self._encoding.named > size:
