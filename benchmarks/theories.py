@@ -60,7 +60,7 @@ def planted(options, scratch):
 
 def scale(options, scratch):
     """Generated families of growing size."""
-    sizes = (1_000, 10_000)
+    sizes = (1_000, 10_000, 20_000)
     rows = [row(f"{n:,} people", [plant("family", n)], scratch) for n in sizes]
     print_table(HEADER, rows)
 
