@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from intension.clauses.background import Background
-from intension.clauses.inference import MAX_THRESHOLDS, MAX_VALUES, spread
+from intension.clauses.inference import MAX_THRESHOLDS, MAX_VALUES, scale_of, spread
 from intension.clauses.language import Language, Mode, Slot, plain_mode
 from intension.files.table import Table, as_constant, as_number
 from intension.files.task import Task
@@ -17,6 +17,8 @@ _CLASS_COLUMNS = ("class", "label", "target")
 
 _MISSING = ("", "?", "na", "n/a", "nan")
 _TRUE, _FALSE = {"1", "yes", "true"}, {"0", "no", "false"}
+_FEW_VALUES = 8
+_MOST_THRESHOLDS = 2 * MAX_THRESHOLDS
 _ROW = Slot(Var("A0"), "row", input=True)
 
 
@@ -41,14 +43,17 @@ def read_attributes(table: Table, target: str | None = None, rows_called: str = 
     rows = [f"{rows_called}{number}" for number in range(1, len(table.rows) + 1)]
     facts: list[Struct] = []
     modes: list[Mode] = []
+    scales: list[tuple[float, ...]] = []
     for place, attribute in enumerate(names):
         if place != column:
+            _check_numbers(table, place)
             values = _values([row[place] for row in table.rows])
             cells = zip(rows, values, strict=True)
             facts += [Struct(attribute, (row, cell)) for row, cell in cells if cell is not None]
             modes += _tests(attribute, [value for value in values if value is not None])
+            scales += [scale] if len(scale := scale_of(values)) > _MOST_THRESHOLDS else []
     positives, negatives, heads = _examples(table, column, names[column], rows, wanted)
-    language = Language(tuple(heads), tuple(modes), max_body=8)
+    language = Language(tuple(heads), tuple(modes), max_body=8, scales=tuple(scales))
     return Task(positives, negatives, Background(facts), language)
 
 
@@ -59,6 +64,17 @@ def _predicate_names(table: Table) -> list[str]:
         if name in names[:place]:
             raise table.error(None, f"two columns would both be called {name}", "rename one")
     return names
+
+
+def _check_numbers(table: Table, column: int) -> None:
+    """Refuse a stray word among measurements, such as a unit, which would make them all names."""
+    cells = [row[column] for row in table.rows]
+    given = {cell for cell in set(cells) if cell.casefold() not in _MISSING}
+    words = {cell for cell in given if as_number(cell) is None}
+    strays = [number for number, cell in enumerate(cells) if cell in words]
+    if 0 < len(strays) <= 2 and len(given - words) > _FEW_VALUES:
+        cause = f"`{cells[strays[0]]}` is no number, in a column of numbers"
+        raise table.error(strays[0], cause, "write a number, or leave the cell blank")
 
 
 def _values(cells: Sequence[str]) -> list[Term | None]:
@@ -74,15 +90,15 @@ def _tests(attribute: str, values: Sequence[Term]) -> Iterator[Mode]:
     """Yield the literals on a column: each value and its negation, and thresholds on numbers."""
     distinct = list(dict.fromkeys(values))
     numeric = len(distinct) > 2 and all(isinstance(value, int | float) for value in distinct)
-    if len(distinct) <= (8 if numeric else max(MAX_VALUES, min(len(values) // 10, 200))):
+    if len(distinct) <= (_FEW_VALUES if numeric else max(MAX_VALUES, min(len(values) // 10, 200))):
         for value in distinct:
             mode = Mode(Literal(struct(attribute, _ROW.variable, value)), (_ROW,))
             yield from (mode, mode.negation())
     if numeric:
         yield plain_mode(attribute, (_ROW.type, attribute + " value"), (True, False))
         number = Slot(Var("A0"), attribute + " value", input=True)
-        most = 2 * MAX_THRESHOLDS
-        for bound in spread(distinct if len(distinct) <= most else values, most):
+        numbers = distinct if len(distinct) <= _MOST_THRESHOLDS else values
+        for bound in spread(numbers, _MOST_THRESHOLDS):
             for relation in ("=<", ">="):
                 yield Mode(Literal(struct(relation, number.variable, bound)), (number,))
 

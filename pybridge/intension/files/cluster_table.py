@@ -13,7 +13,7 @@ from typing import Any
 
 from intension.clusters.listing import ENTITY, FEATURE, RELATION, Listing, Row
 from intension.files.table import DataFrame, Table, TableSource, as_constant, as_number, read_table
-from intension.files.triples import names_a_triple, triples_of
+from intension.files.triples import names_a_triple, settle_header, triples_of
 from intension.runtime.progress import note
 
 __all__ = ["table_listing"]
@@ -39,9 +39,9 @@ def table_listing(source: TableSource, types: Sequence[str] = (), *, guess: bool
     table, named = _read(source)
     if not types and _holds_features(table):
         return _features(table)
-    if table.header and not (named or _is_header(table, types, guess=guess)):
-        first = table.lines[0] - 1 if table.lines else 1
-        table = Table(table.path, None, [table.header, *table.rows], [first, *table.lines])
+    if not named:
+        is_header = _is_header(table, types, guess=guess)
+        table = settle_header(table) if is_header else table.without_header()
     if not table.rows:
         raise table.error(None, "the table has a header but no rows")
     table, values = _without_values(table, len(types))
@@ -63,7 +63,8 @@ def _read(source: TableSource) -> tuple[Table, bool]:
 
 
 def _is_header(table: Table, types: Sequence[str], *, guess: bool) -> bool:
-    header = table.header or []
+    if (header := table.header) is None:
+        return False
     folded = [name.casefold() for name in header]
     if types and folded[: len(types)] == [kind.casefold() for kind in types]:
         return True

@@ -11,8 +11,9 @@ from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
+from unicodedata import normalize
 
-from intension.errors import InputError
+from intension.errors import InputError, LimitError
 from intension.runtime.disk import read_bytes, read_text
 from intension.runtime.paths import FilePath
 
@@ -34,9 +35,13 @@ type TableSource = (
 )
 type _Numbered = list[tuple[int, list[str]]]
 
+MAX_COLUMNS = 50_000
+MAX_CELLS = 50_000_000
+
 _WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 _SEPARATORS = "\t;,| "
 _ROWS_TO_JUDGE_BY = 200
+_CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")
 _PLAIN_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,99}|-?(0|[1-9][0-9]*)(\.[0-9]+)")
 
@@ -54,6 +59,13 @@ class Table:
         """Return the position of the first column with one of these names, in any letter case."""
         folded = [name.casefold() for name in self.header or ()]
         return next((folded.index(n.casefold()) for n in names if n.casefold() in folded), None)
+
+    def without_header(self) -> "Table":
+        """Return the table with what was taken for its header as the first row."""
+        if self.header is None:
+            return self
+        first = self.lines[0] - 1 if self.lines else 1
+        return Table(self.path, None, [self.header, *self.rows], [first, *self.lines])
 
     def error(self, row: int | None, cause: str, mend: str | None = None) -> InputError:
         """Return an error that points at `rows[row]`, or at the whole table."""
@@ -75,6 +87,7 @@ def read_table(source: TableSource, header: bool | Callable[[list[str]], bool] =
         numbered, header = _number_rows(records), named or header
     if not numbered:
         raise InputError("the table is empty", path=path)
+    _check_size(numbered, path)
     numbered = _without_title(_without_empty_columns(numbered))
     first_line, first = numbered[0]
     has_header = header(first) if callable(header) else header
@@ -113,7 +126,9 @@ def as_constant(cell: str) -> str | int | float:
 def _file_rows(path: FilePath) -> _Numbered:
     if Path(path).suffix.lower() in _WORKBOOKS:
         return _workbook_rows(path)
-    text = read_text(path)
+    text = normalize("NFC", read_text(path))  # An accent can be saved in two ways.
+    if "```" in text:
+        text = _CODE_FENCE.sub("", text)
     reader = _csv_reader(text, max(_SEPARATORS, key=lambda mark: _regularity(text, mark)))
     numbered, line = [], 1
     try:
@@ -188,7 +203,7 @@ def _number_rows(records: Iterable[Iterable[object]]) -> _Numbered:
 def _cell_text(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))  # Spreadsheets and columns with blanks hold integers as floats.
-    text = str(value).strip()
+    text = normalize("NFC", str(value).strip())
     return "" if not isinstance(value, str) and text in ("None", "nan", "<NA>", "NaT") else text
 
 
@@ -216,9 +231,19 @@ def _without_title(numbered: _Numbered) -> _Numbered:
     width = _usual_width(row for _, row in numbered)
     for start, (_, row) in enumerate(numbered):
         is_comment = (row[0].startswith(("#", "%")) and len(row) < width) or row[0].startswith("# ")
-        if not is_comment and 2 * len(row) > width:
+        if not is_comment and 2 * len(row) > width and 2 * sum(map(bool, row)) >= width:
             return numbered[start:]
     return numbered
+
+
+def _check_size(numbered: _Numbered, path: FilePath | None) -> None:
+    line, widest = max(numbered, key=lambda each: len(each[1]))
+    if len(widest) > MAX_COLUMNS:
+        cause = f"this row has {len(widest):,} cells, past the limit of {MAX_COLUMNS:,}"
+        raise LimitError(cause, path=path, line=line)
+    if (cells := len(widest) * len(numbered)) > MAX_CELLS:
+        cause = f"the table has {cells:,} cells, past the limit of {MAX_CELLS:,}"
+        raise LimitError(cause, path=path)
 
 
 def _check_names(names: Sequence[str], path: FilePath | None, line: int) -> None:

@@ -22,7 +22,7 @@ from intension.files.labelled_data import (
 )
 from intension.files.table import Table, TableSource, as_constant, read_table
 from intension.files.task import Task, background_of
-from intension.files.triples import names_a_triple, triples_of
+from intension.files.triples import names_a_triple, settle_header, triples_of
 from intension.logic.clauses import Clause
 from intension.logic.printer import format_term
 from intension.logic.reader import Sentence, located, parse_term, read_sentences
@@ -146,6 +146,7 @@ def _contents(data: TheoryData, target: str | None) -> list[Sentence] | Path | T
             return program_sentences(program)
         data = rows
     table = read_table(data, header=lambda row: bool(target) or _is_header(row) or has_class(row))
+    table = table if target else settle_header(table)
     header = table.header or []
     return (
         table
