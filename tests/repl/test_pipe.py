@@ -115,3 +115,16 @@ def test_laws_about_other_worlds_replace_the_model_and_added_rules_are_saved(gra
     ]
     found = answers(queries)
     assert (found[2], found[4]) == ("X = 'New York'.", "P = 1.0.")
+
+
+def test_laws_that_count_branch_or_quantify_run_on_the_loaded_facts(write):
+    laws = r"""edge(a,b). edge(a,c). edge(b,c).
+    degree(X,N) :- aggregate_all(count, edge(X,_), N).
+    hub(X) :- degree(X,N), N > 1.
+    sink(X) :- \+ edge(X,_).
+    last(X) :- object(X), forall(other(X,Y), chain(edge,Y,X)).
+    near(X,Y) :- edge(X,Y) ; edge(Y,X)."""
+    queries = ["degree(b,N).", "hub(X).", "sink(X).", "last(X).", "probability(near(c,a), P)."]
+    found = answers([*queries, "why(last(a))."], write("laws.pl", laws))
+    assert found[:-1] == ["N = 1.", "X = a.", "X = c.", "X = c.", "P = 1.0."]
+    assert found[-1].startswith("last(a) is false under:")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, permutations
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,7 +26,7 @@ from intension.modal.beliefs import (
     about_concept_worlds,
     called_in,
 )
-from intension.modal.language.program import OBJECT, VALUE
+from intension.modal.language.program import OBJECT, OTHER, VALUE
 from intension.runtime.paths import FilePath
 from intension.toplevel.subject import Subject, check_laws
 
@@ -44,7 +44,9 @@ class ConceptSubject(Subject):
 
     @property
     def predicates(self) -> frozenset[Predicate]:
-        return frozenset({OBJECT, VALUE, *(p for p in self._beliefs.predicates if p.arity == 1)})
+        return frozenset(
+            {OBJECT, OTHER, VALUE, *(p for p in self._beliefs.predicates if p.arity == 1)}
+        )
 
     def beliefs(self) -> Beliefs:
         return self._beliefs
@@ -78,6 +80,8 @@ class ConceptSubject(Subject):
             return [struct(VALUE.name, o, *pair) for o, row in objects for pair in row.items()]
         if goal.predicate == OBJECT:
             return [struct(OBJECT.name, each) for each in self._objects]
+        if goal.predicate == OTHER:
+            return [Struct(OTHER.name, pair) for pair in permutations(self._objects, 2)]
         labels = zip(self._objects, self._labels(self._formula(goal)), strict=True)
         return [struct(goal.name, each) for each, label in labels if label]
 

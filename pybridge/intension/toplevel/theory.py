@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from intension.api.beliefs import model_beliefs
 from intension.api.predict_theory import theory_predictions
+from intension.api.runnable import runnable
 from intension.display.blocks import format_probability
 from intension.display.proofs import failure_lines, proof_lines
 from intension.facts.joins import Database, fits
@@ -12,8 +13,9 @@ from intension.facts.programs import check_datalog, is_listed_fact
 from intension.facts.proofs import Explainer
 from intension.files.theory_model import CONSTRAINTS, SavedTheory, constants_of, save_theory
 from intension.logic.clauses import Clause, Hypothesis
-from intension.logic.printer import format_clauses
+from intension.logic.printer import format_clauses, format_term
 from intension.logic.terms import Predicate, Struct
+from intension.modal.actual import beyond_joins
 from intension.modal.beliefs import Beliefs
 from intension.runtime.paths import FilePath
 from intension.theories.forms import canonical
@@ -59,7 +61,7 @@ class TheorySubject(Subject):
         yield f"% and {len(self._program) - len(laws):,} facts"
 
     def chances(self, goal: Struct) -> Iterable[tuple[Struct, float]]:
-        answers = theory_predictions(self._theory, goal).answers
+        answers = theory_predictions(runnable(self._theory), goal).answers
         return [(answer.fact, answer.probability) for answer in answers]
 
     def solutions(self, goal: Struct) -> Iterable[Struct]:
@@ -70,9 +72,15 @@ class TheorySubject(Subject):
         return self._model.constants.facts(goal.name, rows[fits(goal, rows, self._model)])
 
     def explain(self, fact: Struct) -> Iterable[str]:
-        for clause in self._program:
+        laws = [law for law in beyond_joins(self._program) if law.head.predicate == fact.predicate]
+        if laws and self._theory.domain is not None:
+            verdict = "true" if self._model.holds(fact) else "false"
+            listed = (f"  {text}" for text in format_clauses(laws))
+            return [f"{format_term(fact)} is {verdict} under:", *listed]
+        program = (*self._best.hypotheses[0].clauses, *self._best.background)
+        for clause in program:
             check_datalog(clause, self.predicates)
-        explainer = Explainer(self._program, self._model)
+        explainer = Explainer(program, self._model)
         if self._model.holds(fact):
             return proof_lines(fact, explainer.proof(fact))
         return failure_lines(fact, explainer.obstacles(fact))
@@ -114,7 +122,13 @@ class TheorySubject(Subject):
         self._theory = theory
         self._program = (*theory.hypotheses[0].clauses, *theory.background)
         self._beliefs = model_beliefs(theory)
-        self._best = replace(theory, hypotheses=theory.hypotheses[:1])
+        self._ready: SavedTheory | None = None
+
+    @property
+    def _best(self) -> SavedTheory:
+        theory = self._theory
+        self._ready = self._ready or runnable(replace(theory, hypotheses=theory.hypotheses[:1]))
+        return self._ready
 
     @property
     def _model(self) -> Database:
