@@ -103,3 +103,9 @@ def test_deep_nesting_is_refused(text):
 
 def test_brackets_in_quotes_are_not_nesting():
     assert len(parse_sentences("mood(':(').  % (\n" * 3000)) == 3000
+
+
+def test_a_term_from_a_command_line_under_an_ascii_locale_is_read_as_utf8():
+    assert parse_term("'mère'".encode().decode("ascii", "surrogateescape")) == "mère"
+    with pytest.raises(InputError, match="not UTF-8"):
+        parse_term("'m\udce8re'")

@@ -16,6 +16,7 @@ from intension.runtime.disk import read_text
 from intension.runtime.paths import FilePath
 
 __all__ = [
+    "LIMITS",
     "MAX_NESTING",
     "Sentence",
     "located",
@@ -27,6 +28,8 @@ __all__ = [
 ]
 
 MAX_NESTING = 200
+#: Levels of nesting, arguments or variables of a term, and digits of a number.
+LIMITS = [MAX_NESTING, 1000, 4000]
 
 type Operator = tuple[int, str, str]
 
@@ -100,9 +103,7 @@ def parse_pieces(
     with located(path):
         _check_brackets(rest)
         # Prolog need not even start for a file of flat facts.
-        found = rest.strip() and prolog.call(
-            "reader", "sentences", rest, list(operators), MAX_NESTING
-        )
+        found = rest.strip() and prolog.call("reader", "sentences", rest, list(operators), LIMITS)
     others = [Sentence(prolog.decode(data), line, path) for data, line in found or ()]
     pieces: list[Run | Sentence] = [*runs, *others]
     return sorted(pieces, key=lambda piece: piece.line)
@@ -117,9 +118,13 @@ def parse_term(text: str) -> Term:
     """Return the one term that `text` spells, with or without a full stop."""
     shown = text if len(text) <= 80 else f"{text[:77]}..."
     try:
+        # Under an ASCII locale, Python leaves a command line's other bytes undecoded.
+        text = text.encode(errors="surrogateescape").decode()
         sentences = parse_sentences(text.strip().removesuffix(".") + "\n.")
     except InputError as error:
         raise InputError(f"cannot read `{shown}`: {error.cause}") from None
+    except UnicodeError:
+        raise InputError(f"cannot read {shown!a}: it is not UTF-8 text") from None
     if len(sentences) != 1:
         raise InputError(f"`{shown}` holds {len(sentences)} terms where one is expected")
     return sentences[0].term
