@@ -7,7 +7,7 @@ import pytest
 from intension.errors import InputError
 from intension.logic import prolog
 from intension.logic.flat_facts import Run
-from intension.logic.reader import MAX_NESTING, parse_pieces, parse_sentences
+from intension.logic.reader import LIMITS, parse_pieces, parse_sentences
 
 CONSTANTS = ["a", "b_1", "xY", "is", "dynamic", "true", "none", "0", "007", "-3", "2.50", "-0.0"]
 GAPS = ["\n"] * 12 + [" ", "\n\n", "\r\n", " \n\t"]
@@ -40,7 +40,7 @@ def random_run(rng):
 
 
 def by_prolog(text):
-    found = prolog.call("reader", "sentences", text, [], MAX_NESTING)
+    found = prolog.call("reader", "sentences", text, [], LIMITS)
     return [(prolog.decode(data), line) for data, line in found]
 
 
@@ -57,6 +57,20 @@ def test_random_text_is_read_as_prolog_reads_it(seed):
     for _ in range(100):
         text = "".join(form.format(random_run(rng)) for form in rng.sample(SURROUNDINGS, 3))
         assert outcome(parse_sentences, text) == outcome(by_prolog, text), text
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("a," * 1000 + "a", "1,001 arguments"),
+        (f"[{'_,' * 1000}_]", "1,001 variables"),
+        ("9" * 4001, "4,000 digits"),
+    ],
+    ids=["arguments", "variables", "digits"],
+)
+def test_limits_hold_in_a_run_too(arguments, cause):
+    with pytest.raises(InputError, match=f"line 9: .*{cause}"):
+        parse_sentences("p(a).\n" * 8 + f"p({arguments}).\n")
 
 
 def test_runs_are_kept_whole():

@@ -20,7 +20,7 @@ QUOTED = rf"\b0'(?:{_ESCAPE}|''|.)|\b[0-9]{{1,2}}'\w|" + "|".join(
 
 _NAME = r"[a-z][A-Za-z0-9_]*+"
 _CONSTANT = rf"(?:{_NAME}|-?[0-9]{{1,18}}+(?:\.[0-9]{{1,30}}+)?)"
-_FLAT = rf"{_NAME}\( ?{_CONSTANT}(?:, ?{_CONSTANT})*+\)"
+_FLAT = rf"{_NAME}\( ?{_CONSTANT}(?:, ?{_CONSTANT}){{0,99}}+\)"
 _LABEL = r"(?:pos|neg)\("
 # Comments can nest. From one that does, the rest of the text is left to Prolog.
 _COMMENT = r"%[^\n]*+|/\*(?:[^*/]++|/(?!\*)|\*(?!/))*+\*/"
