@@ -11,7 +11,7 @@ from intension.facts.tables import Constants, FactTables, Rows
 from intension.logic.clauses import Literal, as_goal
 from intension.logic.terms import Predicate, Term, Var, struct, substitute
 
-__all__ = ["infer_language", "infer_types", "spread", "widened", "with_constants"]
+__all__ = ["infer_language", "infer_types", "scale_of", "spread", "widened", "with_constants"]
 
 type Types = dict[Predicate, tuple[str, ...]]
 
@@ -79,7 +79,7 @@ def widened(
     thresholds: bool,
 ) -> Language:
     """Return a language with more kinds of literal, whose constants come from the tables."""
-    heads, modes = list(language.heads), list(language.modes)
+    heads, modes, scales = list(language.heads), list(language.modes), list(language.scales)
     stored = [mode for mode in modes if mode.predicate in tables and _is_plain(mode)]
     values = _values_by_type([*stored, *filter(_is_plain, heads)], tables, constants)
     if constants_in_rules:
@@ -102,10 +102,21 @@ def widened(
             modes += [Mode(Literal(test, negated=True), (slot,)) for test in tests]
         numeric = len(terms) > 2 and all(isinstance(term, int | float) for term in terms)
         if thresholds and numeric and kind not in names:
+            scales += [scale_of(terms)] if len(terms) > MAX_THRESHOLDS else []
             for bound in spread(terms, MAX_THRESHOLDS):
                 tests = (struct(name, slot.variable, bound) for name in ("=<", ">="))
                 modes += [Mode(Literal(test), (slot,)) for test in tests]
-    return replace(language, heads=tuple(dict.fromkeys(heads)), modes=tuple(dict.fromkeys(modes)))
+    return replace(
+        language,
+        heads=tuple(dict.fromkeys(heads)),
+        modes=tuple(dict.fromkeys(modes)),
+        scales=tuple(scales),
+    )
+
+
+def scale_of(terms: Iterable[Term | None]) -> tuple[float, ...]:
+    """Return the distinct numbers among some terms, in order."""
+    return tuple(sorted({term for term in terms if isinstance(term, int | float)}))
 
 
 def spread(terms: Sequence[Term], most: int) -> list[Term]:

@@ -71,6 +71,8 @@ class Language:
     max_clauses: int = 4
     #: Forbidden literals: a name, and for each argument its place in the head or `None`.
     banned: frozenset[tuple[str, tuple[int | None, ...]]] = frozenset()
+    #: In order, all the values of each quantity that has thresholds at only some of them.
+    scales: tuple[tuple[float, ...], ...] = ()
     #: A last test of a clause, or of the clauses of a program that is recursive or invents.
     admits: Callable[[Sequence[Clause]], bool] | None = None
 

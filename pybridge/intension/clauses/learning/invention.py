@@ -15,7 +15,7 @@ from intension.facts.programs import evaluate, is_listed_fact
 from intension.logic.clauses import Clause, Literal
 from intension.logic.terms import variables
 
-__all__ = ["InventiveSearch"]
+__all__ = ["InventiveSearch", "unused_names"]
 
 #: The alternatives that define a predicate.
 type Union = tuple[Mode, ...]
@@ -72,9 +72,7 @@ class InventiveSearch:
 
     def _search(self, unions: Sequence[Union]) -> Iterator[None]:
         record = self._record
-        taken = {predicate.name for predicate in self._knowledge.database.tables}
-        taken |= {mode.predicate.name for mode in self._language.heads + self._language.modes}
-        names = (name for number in count(1) if (name := f"inv{number}") not in taken)
+        names = unused_names(record)
         invented = {_mode(next(names), union): union for union in unions}
         definitions = [c for mode, union in invented.items() for c in _definition(mode, union)]
         bits = sum(map(record.costs.clause_bits, definitions))
@@ -103,6 +101,13 @@ class InventiveSearch:
         more = [*modes, *(mode.negation() for mode in modes if negates)]
         language = replace(self._language, modes=(*more, *self._language.modes), admits=None)
         return language, self._knowledge.with_tables(tables)
+
+
+def unused_names(record: Record) -> Iterator[str]:
+    """Return names for invented predicates, which the background and the language do not have."""
+    taken = {predicate.name for predicate in record.knowledge.database.tables}
+    taken |= {mode.predicate.name for mode in record.language.heads + record.language.modes}
+    return (name for number in count(1) if (name := f"inv{number}") not in taken)
 
 
 def _shape(literal: Literal) -> Literal:

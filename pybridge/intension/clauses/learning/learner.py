@@ -8,9 +8,11 @@ from intension.clauses.covering.pool import FORBIDDEN
 from intension.clauses.knowledge import OutOfTime
 from intension.clauses.learning.bootstrap import Bootstrap
 from intension.clauses.learning.flat import FlatSearch
+from intension.clauses.learning.folding import FoldingSearch
 from intension.clauses.learning.invention import InventiveSearch
 from intension.clauses.learning.record import Record, Solution
 from intension.clauses.learning.recursion.search import RecursiveSearch
+from intension.clauses.learning.thresholds import Sharpening
 from intension.clauses.refine import Refiner
 from intension.runtime.deadline import Deadline
 
@@ -24,6 +26,8 @@ _PATIENCE_WITH_NO_ANSWER = 60_000
 _QUIET_BEFORE_REVISING = 2_000
 #: The recursive search gets this many times the work of any other.
 _RECURSION_SHARE = 3
+#: Thresholds are set last, and get this long even when the time is up.
+_SECONDS_TO_SHARPEN = 0.2
 
 
 class _Part(Protocol):
@@ -74,13 +78,14 @@ class Learner:
                 if self.work - found_at > self._patience(found_at):
                     break
             self._flat.finish(rivals=not deadline.expired)
+            self._sharpen(Deadline(max(deadline.remaining, _SECONDS_TO_SHARPEN)))
         except OutOfTime:
             pass
         finally:
             if record.knowledge.program:
                 record.knowledge.program.deadline = Deadline()
         yield from record.take_news()
-        self.proved = self._flat.proved
+        self.proved = self._flat.proved and not record.language.scales
 
     def _step(self, quiet: float) -> bool:
         """Give a turn to the search that has had least. Return false if none is left."""
@@ -97,6 +102,12 @@ class Learner:
         self._shares[part] += weight * (self.work - before)
         return True
 
+    def _sharpen(self, deadline: Deadline) -> None:
+        if self._record.language.scales:
+            for _ in Sharpening(self._record).run():
+                if deadline.expired:
+                    return
+
     def _recruit(self) -> None:
         """Add the other searches that the language calls for."""
         record, language = self._record, self._record.language
@@ -108,6 +119,7 @@ class Learner:
                 self._revised[Bootstrap(record, self._seed)] = None
         if language.invention:
             self._revised[InventiveSearch(record, self._seed)] = None
+            self._revised[FoldingSearch(record, self._seed)] = None
         self._parts += self._revised
 
     def _patience(self, found_at: float) -> float:
