@@ -6,7 +6,7 @@ are outputs. To do that, the literals that would follow the call are run backwar
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice, permutations
+from itertools import islice, permutations, product
 from operator import ge
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from intension.clauses.knowledge import Key, Knowledge, numbered
 from intension.clauses.language import Language, Mode
 from intension.clauses.refine import Draft, Refiner, Step
 from intension.logic.clauses import Clause, Literal
-from intension.logic.terms import ListTerm, Predicate, Struct, Term, Var, struct
+from intension.logic.terms import ListTerm, Predicate, Struct, Term, Var, conjunction, struct
 
 __all__ = ["Descent", "Descents", "Goal", "Part", "bindings_of", "term_size"]
 
@@ -103,9 +103,9 @@ class Descents:
         backward = []
         if not all(slot.input for call in language.calls for slot in call.slots):
             numbers = [knowledge.constants.terms[code] for _, key in goals for code in key]
-            largest = max((each for each in numbers if isinstance(each, int)), default=None)
+            integers = [each for each in numbers if isinstance(each, int)]
             for mode in forward:
-                inverses = list(_inverses(mode, largest, knowledge))
+                inverses = list(_inverses(mode, integers, knowledge))
                 backward += inverses
                 self._originals += [mode] * len(inverses)
         self._forward = len(forward)
@@ -217,17 +217,37 @@ def _has_output(mode: Mode) -> bool:
     return not all(slot.input for slot in mode.slots)
 
 
-def _inverses(mode: Mode, largest: int | None, knowledge: Knowledge) -> Iterator[Mode]:
+def _inverses(mode: Mode, integers: Sequence[int], knowledge: Knowledge) -> Iterator[Mode]:
     """Yield ways to run a mode from its outputs: as it is, and by guessing an integer input."""
     if not any(slot.input for slot in mode.slots):
         return
     slots = tuple(slot._replace(input=not slot.input) for slot in mode.slots)
     yield Mode(mode.literal, slots)
-    if largest is not None and knowledge.runner(mode.literal.atom):
+    if integers and knowledge.runner(mode.literal.atom):
         for slot in mode.slots:
             if slot.input:
-                guess = struct("between", 0, min(largest + 1, _LARGEST_GUESS), slot.variable)
+                others = [each.variable for each in mode.slots if each != slot]
+                guess = _guess(slot.variable, others, integers)
                 yield Mode(Literal(struct(",", guess, mode.literal.atom)), slots)
+
+
+def _guess(unknown: Var, others: Sequence[Var], integers: Sequence[int]) -> Struct:
+    """Return a goal that proposes values for one argument of a literal.
+
+    It tries the small integers. If the examples have others, it also tries what would undo a sum,
+    a difference or a product with the literal's other arguments.
+    """
+    guess = struct("between", 0, min(max(integers) + 1, _LARGEST_GUESS), unknown)
+    if not all(0 <= each < _LARGEST_GUESS for each in integers):
+        operands: list[Term] = [*others, *((1, 2) if len(others) == 1 else ())]
+        for (left, right), operator in product(permutations(operands, 2), ("-", "+", "//")):
+            if left in others:
+                tests = [struct("integer", left), struct("integer", right)]
+                tests += [struct("=\\=", right, 0)] if operator == "//" else []
+                undone = struct("is", unknown, struct(operator, left, right))
+                sign = [struct(">=", unknown, 0)] if min(integers) >= 0 else []
+                guess = struct(";", guess, conjunction([*tests, undone, *sign]))
+    return guess
 
 
 def _loose_ends(draft: Draft) -> list[set[int]]:
