@@ -9,9 +9,12 @@ from intension.facts.programs import is_listed_fact
 from intension.facts.tables import Relation
 from intension.logic.clauses import Clause
 from intension.logic.terms import Struct
+from intension.theories.problem import Problem
 from intension.theories.scoring import Scorer
 
 __all__ = ["Account", "Entry", "account_for", "listing_bits"]
+
+_LAST_STEP = "last step"
 
 
 class Entry(NamedTuple):
@@ -37,7 +40,7 @@ class Account(NamedTuple):
 def account_for(
     scorer: Scorer, clauses: Sequence[Clause], explains: Sequence[int | None] | None = None
 ) -> Account:
-    """Return a theory's account. With a prover it has no facts, and only the counts given."""
+    """Return a theory's account. With a prover it has no facts, and uses any counts given."""
     missed: list[Struct] = []
     unobserved: list[Struct] = []
     if scorer.problem.prover is None:
@@ -49,10 +52,12 @@ def account_for(
             unobserved += model.constants.facts(
                 predicate.name, true.rows[~seen.contains(true.rows)]
             )
+    elif explains is None:
+        explains = [_facts_proved(scorer.problem, clause, clauses) for clause in clauses]
     predicates = scorer.count_predicates(clauses)
     entries = [
         Entry(clause, scorer.clause_bits(clause, predicates), count)
-        for clause, count in zip(clauses, explains or [None] * len(clauses), strict=True)
+        for clause, count in zip(clauses, explains, strict=True)
     ]
     return Account(entries, scorer.set_bits(len(clauses)), missed, unobserved)
 
@@ -63,6 +68,15 @@ def listing_bits(scorer: Scorer) -> float:
     listed = Counter(fact.predicate for fact in problem.positives)
     labels = scorer.label_bits(0) if problem.likelihood == "labelled" else 0.0
     return scorer.prior_bits((), listed) + labels
+
+
+def _facts_proved(problem: Problem, law: Clause, theory: Sequence[Clause]) -> int | None:
+    """Return how many positives have a proof from a theory that ends with one of its laws."""
+    seen = [fact for fact in problem.positives if fact.predicate == law.head.predicate]
+    if problem.prover is None or not seen or law.exception or is_listed_fact(law):
+        return None
+    last_step = law._replace(head=Struct(_LAST_STEP, law.head.args))
+    return sum(problem.prover([*theory, last_step], [Struct(_LAST_STEP, f.args) for f in seen]))
 
 
 def _facts_explained(scorer: Scorer, law: Clause, model: Database) -> int | None:
