@@ -314,7 +314,7 @@ limited(Id, Goal) :-
 
 thrown(Ball, _) :-
     (   Ball = error(python_error(_, _), _)
-    ;   Ball = unwind(_)
+    ;   Ball == unwind(keyboard_interrupt)
     ),
     !,
     throw(Ball).
