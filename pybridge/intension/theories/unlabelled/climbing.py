@@ -18,6 +18,7 @@ __all__ = ["Climber"]
 _EPSILON = 1e-6
 _LAWS_OFFERED = 4
 _MOST_CLOSE = 300
+_LARGE_DATA = 25_000
 # A fact that filled a gap is given up if the theory is this much shorter without it.
 _REFUTING_BITS = 10
 # Unobserved facts get cheaper as they get more, so laws are also chosen as if this share were.
@@ -30,7 +31,7 @@ class Climber:
     def __init__(self, fitter: Fitter, effort: Effort) -> None:
         self.fitter, self._deadline = fitter, effort.deadline
         self.shelves: Mapping[Predicate, Shelf] = {}
-        self.limit = math.inf
+        self.limit, self._patience = math.inf, effort.patience
         listing = fitter.fit(Sketch())
         assert listing is not None
         self.best = listing
@@ -41,6 +42,12 @@ class Climber:
     @property
     def spent(self) -> bool:
         return self.fitter.work > self.limit or self._deadline.expired
+
+    def allow(self, work: float) -> None:
+        """Set the limit this much work ahead, or more for patient users and large data."""
+        self.limit = self.fitter.work + work * self._patience * (
+            1 + self.fitter.facts / _LARGE_DATA
+        )
 
     def fit(self, sketch: Sketch, below: float = math.inf) -> Fit | None:
         """Return a sketch's theory if it takes fewer bits than `below`."""

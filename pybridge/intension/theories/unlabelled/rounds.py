@@ -27,10 +27,12 @@ __all__ = ["search"]
 
 _MOST_ROUNDS = 4
 _FEW_FACTS = 100
+# A theory this far behind the best is not worth improving.
+_HOPELESS_BITS = 150
 # The first theory is chosen at about this price for an unobserved fact.
 _ROUGH_BITS = 3
 _SETS_FITTED = 3
-_WORK_PER_ROUND = 3000
+_WORK_PER_STAGE = 3000
 # Another round follows only if the last changed the number of predicted facts by this share.
 _SETTLED = 0.1
 
@@ -63,11 +65,11 @@ def _stages(climber: Climber, effort: Effort) -> Iterator[str]:
         if abs(climber.best.surplus - surplus) <= _SETTLED * surplus:
             break
         world = climber.best.world
-    climber.limit = climber.fitter.work + _WORK_PER_ROUND * effort.patience
+    climber.allow(_WORK_PER_STAGE)
     climber.trim()
-    climber.limit = climber.fitter.work + _WORK_PER_ROUND * effort.patience
+    climber.allow(_WORK_PER_STAGE)
     yield from invent_classes(climber, rng)
-    climber.limit = climber.fitter.work + _WORK_PER_ROUND * effort.patience
+    climber.allow(_WORK_PER_STAGE)
     yield from construct(climber)
 
 
@@ -110,13 +112,14 @@ def _round(
     fitter = climber.fitter
     climber.shelves = shelves = {evidence.predicate: Shelf(evidence) for evidence in tried}
     starts: list[Fit] = []
-    climber.limit = fitter.work + _WORK_PER_ROUND * effort.patience
+    climber.allow(_WORK_PER_STAGE)
     for prices, excepting in climber.outlooks():
         for laws in select(shelves, fitter, prices, (), rng, effort.deadline)[:_SETS_FITTED]:
             if fit := climber.fit(Sketch(laws, excepting=excepting)):
                 starts.append(climber.abduce(fit))
             yield "choosing laws"
-    climber.limit = fitter.work + _WORK_PER_ROUND * effort.patience
+    climber.allow(_WORK_PER_STAGE)
     for start in sorted([climber.best, *starts], key=lambda fit: fit.score.bits)[:3]:
-        for _ in climber.climb(start):
-            yield "improving the laws"
+        if start.score.bits < climber.best.score.bits + _HOPELESS_BITS:
+            for _ in climber.climb(start):
+                yield "improving the laws"
