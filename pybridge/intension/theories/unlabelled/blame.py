@@ -105,6 +105,7 @@ def _blamed(
     prior_odds = world.table(blocker).contains(facts.rows).sum() / max((seen > 0).sum(), 1)
     odds = prior_odds * (1 - completer.rate) ** (1.0 - gaps.clip(-_MANY_GAPS, _MANY_GAPS))
     likely: Mask = (seen == 0) & (odds > _LEAST_ODDS)
+    likely &= ~world.table(blocker).contains(facts.rows)
     # Far more than sampling could have hidden means that the law is wrong, not the data.
     hidden = (1 - completer.rate) * (len(world.table(blocker)) + likely.sum())
     return facts.rows[likely & (likely.sum() <= hidden + 2 * np.sqrt(hidden))]
