@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from intension.api.predictions import Prediction, Predictions
+from intension.api.runnable import runnable
 from intension.clauses.background import Background
 from intension.errors import InputError
 from intension.facts.joins import Database, consequences, matching
@@ -27,7 +28,7 @@ def predict_theory(model: PrologFile, query: str, *, top: int | None = None) -> 
     theory = load_theory(model)
     goal = as_goal(parse_term(query))
     with located(model.path):
-        return theory_predictions(theory, goal, top)
+        return theory_predictions(runnable(theory), goal, top)
 
 
 def theory_predictions(theory: SavedTheory, query: Struct, top: int | None = None) -> Predictions:
@@ -78,7 +79,8 @@ def check_query(
     """Raise `InputError` for an unknown predicate or object, about which a theory says nothing."""
     if query.predicate not in predicates:
         known = ", ".join(map(str, sorted(predicates)[:20]))
-        raise InputError(f"there is no predicate {query.predicate}", mend=f"ask about {known}")
+        mend = f"ask about {known}" if known else None
+        raise InputError(f"there is no predicate {query.predicate}", mend=mend)
     for arg in filter(is_ground, query.args):
         if domain is not None and arg not in domain:
             name = format_term(arg)
