@@ -107,5 +107,5 @@ def _blamed(
     likely: Mask = (seen == 0) & (odds > _LEAST_ODDS)
     likely &= ~world.table(blocker).contains(facts.rows)
     # Far more than sampling could have hidden means that the law is wrong, not the data.
-    hidden = (1 - completer.rate) * (len(world.table(blocker)) + likely.sum())
-    return facts.rows[likely & (likely.sum() <= hidden + 2 * np.sqrt(hidden))]
+    believable = len(world.table(blocker)) + likely.sum() <= completer.most_facts_of(blocker)
+    return facts.rows[likely & believable]

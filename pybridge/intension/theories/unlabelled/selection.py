@@ -50,7 +50,8 @@ class Shelf:
     def costs(self, prices: Prices) -> NDArray[np.float64]:
         """Return what each law costs, with the unobserved facts that it derives."""
         # In a long theory a clause's orders can outweigh it, which is no reason to add it.
-        return (self.bits + prices.order_bits).clip(min=_LEAST_BITS) + self.errors * prices.surplus
+        own: NDArray[np.float64] = (self.bits + prices.order_bits).clip(min=_LEAST_BITS)
+        return own + self.errors * prices.surplus
 
     def circular(self, numbers: Collection[int], fitter: Fitter) -> float:
         """Return how many facts that these laws seem to derive must still be listed."""
@@ -158,7 +159,7 @@ def select(
             if place < len(rest):
                 other, later = rest[place], rest[place + 1 :]
                 passed += define(other, [*later, predicate]).bits - define(other, later).bits
-        place = rng.choice(np.flatnonzero(np.array(totals) == min(totals)))
+        place = int(rng.choice(np.flatnonzero(np.array(totals) == min(totals))))
         return [*rest[:place], predicate, *rest[place:]]
 
     found: dict[frozenset[Clause], _Definition] = {}
