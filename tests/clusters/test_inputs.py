@@ -152,3 +152,13 @@ def test_bad_input_names_its_place_and_cause(write, name, text, line, cause):
 def test_too_many_cells_are_refused():
     with pytest.raises(LimitError):
         read_dataset([[range(n, n + 8) for n in range(100)]], types=["a"] * 8)
+
+
+def test_a_column_exported_as_floats_names_the_same_entities(write):
+    data = read_dataset([write("g.csv", "1,2.0\n2,3.0\n3,1.0\n")])
+    assert described(data) == {"g(entity,entity)": (["1 2", "2 3", "3 1"], [])}
+
+
+def test_too_many_arguments_are_refused(write):
+    with pytest.raises(LimitError, match="more arguments than"):
+        read_dataset([write("facts.pl", f"p({'a,' * 70}a).")])

@@ -24,6 +24,7 @@ type Row = Sequence[Term]
 ENTITY, RELATION, FEATURE = "entity", "relation", "feature"
 
 _MAX_CELLS = 10**14  # Past this, a float cannot hold the log score to within one unit.
+_MAX_ARITY = 32
 _MAX_PATTERN_CELLS = 5_000_000
 
 
@@ -112,6 +113,8 @@ def _relation(
     numbers: Mapping[str, Mapping[Term, int]],
 ) -> Relation:
     shape = [len(types[kind]) for kind in listing.types]
+    if len(shape) > _MAX_ARITY:
+        raise LimitError(f"{listing.predicate} has more arguments than the limit of {_MAX_ARITY}")
     if math.prod(shape) > _MAX_CELLS:
         cause = f"{listing.predicate} has more cells than the limit of {_MAX_CELLS:.0e}"
         raise LimitError(cause, mend="split it into relations with fewer arguments")

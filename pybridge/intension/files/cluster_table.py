@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import chain
@@ -194,8 +194,18 @@ def _tuples(table: Table, types: Sequence[str], *, valued: bool) -> tuple[Listin
         if not all(row):
             raise table.error(number, f"this row needs a name in each of {width} columns")
     constant = cache(as_constant)
-    columns = (map(constant, map(itemgetter(axis), rows)) for axis in range(width))
-    return listing, list(zip(*columns, strict=True))
+    columns = _with_whole_numbers([[*map(itemgetter(axis), rows)] for axis in range(width)])
+    return listing, list(zip(*(map(constant, column) for column in columns), strict=True))
+
+
+def _with_whole_numbers(columns: list[list[str]]) -> Iterator[list[str]]:
+    """Yield the columns, undoing an export that wrote one as `1.0` where another has `1`."""
+    for column in columns:
+        if all(cell.endswith(".0") for cell in column):
+            whole = [cell.removesuffix(".0") for cell in column]
+            yield column if set(whole).isdisjoint(chain(*columns)) else whole
+        else:
+            yield column
 
 
 def _relation_name(table: Table) -> str:

@@ -40,7 +40,7 @@ def read_concepts(
         raise table.error(None, "the table has a header but no rows")
     if domain is None:
         if table.find("label") is None:
-            cause = f"no column is called `label` among {', '.join(table.header or ())}"
+            cause = f"no column is called `label` among {', '.join(table.header or ()):.200}"
             raise table.error(None, cause, "add one that holds 1, 0 or a blank for each object")
         domain = _domain(table, parse_dimensions(dimensions or ()))
     codes = np.stack([_codes(table, dimension) for dimension in domain.dimensions], axis=1)

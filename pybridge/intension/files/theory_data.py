@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from intension.errors import InputError
+from intension.errors import InputError, LimitError
 from intension.facts.programs import check_datalog, is_listed_fact
 from intension.facts.strata import strata
 from intension.files.attributes import has_class
@@ -39,6 +39,7 @@ type TheoryData = Program | TableSource
 _TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 _PROLOG_SUFFIXES = {".pl", ".pro", ".prolog", ".lp", ".dl"}
 _PROLOG_LINE = re.compile(r"^\s*[a-z']\S*\(.*\)\s*\.", re.MULTILINE)
+_MAX_ARITY = 100
 _RELATION_COLUMNS = ("relation", "predicate", "rel")
 _LABELS = {
     **dict.fromkeys(("1", "yes", "true", "pos", "+"), "pos"),
@@ -229,6 +230,9 @@ def _check_facts(facts: dict[Struct, Sentence]) -> None:
             raise sentence.error(f"the fact {format_term(fact)} has a variable", mend)
     for fact in {fact.predicate: fact for fact in facts}.values():
         with located(facts[fact].path, facts[fact].line):
+            if len(fact.args) > _MAX_ARITY:
+                cause = f"{fact.predicate} has more arguments than the limit of {_MAX_ARITY}"
+                raise LimitError(cause)
             check_datalog(Clause(fact))
 
 

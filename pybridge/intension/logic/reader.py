@@ -86,7 +86,7 @@ def parse_sentences(
     text: str, path: FilePath | None = None, operators: Sequence[Operator] = ()
 ) -> list[Sentence]:
     """Return every sentence of Prolog text, as `read_sentences` does for a file."""
-    sentences = []
+    sentences: list[Sentence] = []
     for piece in parse_pieces(text, path, operators):
         if isinstance(piece, Run):
             sentences += map(Sentence, piece.terms(), piece.lines(), repeat(path))
