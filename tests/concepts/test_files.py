@@ -1,6 +1,7 @@
 """Concept tables, grammar files, saved models and drawings."""
 
 import math
+import subprocess
 from xml.etree import ElementTree
 
 import numpy as np
@@ -164,3 +165,16 @@ def test_a_drawing_is_well_formed_and_keeps_names_as_text():
     texts = [node.text for node in ElementTree.fromstring(svg).iter() if node.text]
     assert texts[:4] == ["size 1", "Hair colour it's dark", "x extreme", "✓ <b>"]
     assert len(texts) == 7
+
+
+def test_plain_prolog_loads_a_concept_that_has_a_built_in_name(tmp_path):
+    rows = [["concept", "size", "label"], ["compound", 1, 1], ["compound", 2, 0]]
+    learn_concept(rows, output=(path := tmp_path / "model.pl"))
+    goal = "assertz(value(a,size,1)), findall(X, call(compound, X), [a])"
+    command = ["swipl", "--on-error=status", "-g", goal, "-t", "halt", path]
+    assert subprocess.run(command, capture_output=True, text=True).stderr == ""
+
+
+def test_only_a_learned_model_labels_a_table(toys, write):
+    with pytest.raises(InputError, match="only a model that `learn concept` saved"):
+        predict(write("rule.pl", "small(X) :- value(X,size,1)."), str(toys))

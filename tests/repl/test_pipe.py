@@ -128,3 +128,8 @@ def test_laws_that_count_branch_or_quantify_run_on_the_loaded_facts(write):
     found = answers([*queries, "why(last(a))."], write("laws.pl", laws))
     assert found[:-1] == ["N = 1.", "X = a.", "X = c.", "X = c.", "P = 1.0."]
     assert found[-1].startswith("last(a) is false under:")
+
+
+def test_a_constraint_in_another_notation_is_refused(graph):
+    finished = run(["add_law((false :- edge(X,X))).", "add_law((:- edge(X,X)))."], graph)
+    assert finished.stderr.count("`impossible :- Body") == 2

@@ -1,5 +1,7 @@
 """`predict`: answers from a saved model, without learning again."""
 
+import os
+
 from intension.api.predictions import Predictions
 from intension.errors import InputError
 from intension.files.saved import read_prolog
@@ -41,6 +43,9 @@ def predict(
         from intension.api.predict_rules import predict_rules
 
         return predict_rules(file, query, given=given, top=top)
+    if "." in query and os.path.isfile(query):
+        cause = "only a model that `learn concept` saved labels a table"
+        raise InputError(cause, path=model, mend="ask these laws a query such as `uncle(X, colin)`")
     from intension.api.predict_theory import predict_theory
 
     return predict_theory(file, query, top=top)

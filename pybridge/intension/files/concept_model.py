@@ -18,6 +18,7 @@ from intension.concepts.space import Space, normalised
 from intension.errors import InputError
 from intension.files.dimensions import domain_from_facts
 from intension.files.saved import PrologFile, Section, read_prolog, write_model
+from intension.logic import prolog
 from intension.logic.clauses import Clause
 from intension.logic.printer import format_clause
 from intension.logic.reader import Sentence, located
@@ -71,6 +72,11 @@ def save_concept_model(model: ConceptModel, path: FilePath, added: Sequence[Clau
         name: as_clause(name, model.space.formula(posterior.rules[0]), domain)
         for name, posterior in model.posteriors.items()
     }
+    reserved = prolog.call("theory", "reserved", [[name, 1] for name in best])
+    settings += [
+        struct(":-", struct("redefine_system_predicate", struct(name, Var("_"))))
+        for name, _ in reserved
+    ]
     sections = [
         Section("The domain, and the largest size and the traits of its worlds.", settings),
         *(Section(_caption(name, model), [clause]) for name, clause in best.items()),

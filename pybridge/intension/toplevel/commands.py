@@ -76,6 +76,9 @@ def add_law(session: Session, clause: Term) -> bool:
 
     Put a clause in brackets: add_law((aunt(X,Y) :- sibling(X,Z), parent(Z,Y), female(X))).
     """
+    match clause:
+        case Struct(":-", (_,) | ("false" | "fail", _)):
+            raise InputError("this would rule nothing out", mend="write `impossible :- Body`")
     session.subject_to_edit().add([Clause.from_term(clause)])
     return True
 
