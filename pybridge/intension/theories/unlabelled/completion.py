@@ -58,11 +58,17 @@ class Completer:
         self.rate = _sampling_rate(tried)
         self._observed = [evidence.predicate for evidence in tried]
         self._most_facts = self._count(world) / self.rate * _OVERSHOOT
+        self._sample = world
         self.laws: list[Clause] = []
 
     @property
     def sees_gaps(self) -> bool:
         return self.rate < 1
+
+    def most_facts_of(self, predicate: Predicate) -> float:
+        """Return how many facts a predicate could have, four standard errors up."""
+        seen = len(self._sample.table(predicate))
+        return (seen + 4 * math.sqrt(seen * (1 - self.rate))) / self.rate
 
     def complete(self, tried: Sequence[Evidence], world: Database) -> Database:
         """Return the world closed under its reliable laws, unless that makes too much true."""
