@@ -178,3 +178,8 @@ def test_plain_prolog_loads_a_concept_that_has_a_built_in_name(tmp_path):
 def test_only_a_learned_model_labels_a_table(toys, write):
     with pytest.raises(InputError, match="only a model that `learn concept` saved"):
         predict(write("rule.pl", "small(X) :- value(X,size,1)."), str(toys))
+
+
+def test_rules_about_concept_worlds_answer_no_query_without_one(write):
+    with pytest.raises(InputError, match="speak of concept worlds"):
+        predict(write("rule.pl", "small(X) :- value(X,size,1)."), "small(X)")

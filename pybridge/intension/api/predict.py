@@ -47,5 +47,9 @@ def predict(
         cause = "only a model that `learn concept` saved labels a table"
         raise InputError(cause, path=model, mend="ask these laws a query such as `uncle(X, colin)`")
     from intension.api.predict_theory import predict_theory
+    from intension.modal.beliefs import about_concept_worlds, clauses_by_hand
 
+    if file.kind is None and about_concept_worlds([*clauses_by_hand(file.sentences)]):
+        cause = "these rules speak of concept worlds, and the file holds none to answer from"
+        raise InputError(cause, path=model, mend="use `ask`, or use_world/1 in `repl`")
     return predict_theory(file, query, top=top)
