@@ -46,8 +46,8 @@ FEATURES = {"has(entity,feature)": (["cat fur", "owl wings"], ["owl fur"])}
         ("animal,fur,wings\ncat,1,0\nowl,NA,1\n", FEATURES),
         (";fur;wings\ncat;1,00;No\nowl;;TRUE\n", FEATURES),
         (
-            "person,film\nann,up\nbob,up\nbob,jaws\n",
-            {"g(person,film)": (["ann up", "bob jaws", "bob up"], [])},
+            "Person,Film\nann,up\nbob,up\nbob,jaws\n",
+            {"g(Person,Film)": (["ann up", "bob jaws", "bob up"], [])},
         ),
         (
             "ann,pen,bob,may\nbob,cup,ann,may\n",
@@ -162,3 +162,11 @@ def test_a_column_exported_as_floats_names_the_same_entities(write):
 def test_too_many_arguments_are_refused(write):
     with pytest.raises(LimitError, match="more arguments than"):
         read_dataset([write("facts.pl", f"p({'a,' * 70}a).")])
+
+
+def test_a_first_row_that_could_be_an_edge_is_never_dropped(cli, write):
+    path = write("likes.csv", "person,film\nann,up\nbob,up\nbob,jaws\ncy,jaws\n")
+    refused = cli("learn", "clusters", path)
+    assert refused.status == 2 and "--types person,film" in refused.err
+    clusters = cli("learn", "clusters", path, "--types", "person,film", "--json").json["clusters"]
+    assert sorted(name for group in clusters["person"] for name in group) == ["ann", "bob", "cy"]

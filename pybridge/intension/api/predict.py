@@ -25,6 +25,8 @@ def predict(
     """
     if top is not None and top < 1:
         raise InputError(f"the number of answers must be 1 or more, not {top}")
+    if Path(model).suffix.lower() in (".csv", ".tsv", ".xlsx"):
+        raise InputError("this is data, not a model", path=model, mend="learn from it with `-o`")
     file = read_prolog(model)
     if given is not None and file.kind not in ("clusters", "rules"):
         cause = "only clusters and weighted rules take further observations"

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from intension.clusters.listing import ENTITY, FEATURE, RELATION, Listing, Row
+from intension.errors import InputError
 from intension.files.table import DataFrame, Table, TableSource, as_constant, as_number, read_table
 from intension.files.triples import names_a_triple, settle_header, triples_of
 from intension.runtime.progress import note
@@ -73,9 +74,18 @@ def _is_header(table: Table, types: Sequence[str], *, guess: bool) -> bool:
     if len(header) > 2 and folded[-1] in _VALUE_NAMES and _all_values(table, -1):
         return True
     if guess and len(table.rows) > 2 and _stands_out(header, table.rows):
+        if _style(header[0]) == _style(table.rows[0][0]):
+            names = ",".join(header)
+            cause = f"the first row ({names}) could be a header or data"
+            mend = f"for a header give `--types {names}`; for data, put a header above it"
+            raise InputError(cause, path=table.path, mend=mend)
         note(f"the first row ({', '.join(header)}) was read as a header")
         return True
     return False
+
+
+def _style(name: str) -> tuple[bool, bool]:
+    return name[:1].isupper(), any(map(str.isdigit, name))
 
 
 def _names_an_edge(header: list[str] | None) -> bool:
