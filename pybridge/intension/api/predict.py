@@ -1,6 +1,7 @@
 """`predict`: answers from a saved model, without learning again."""
 
 import os
+from pathlib import Path
 
 from intension.api.predictions import Predictions
 from intension.errors import InputError
