@@ -102,10 +102,10 @@ def _blamed(
     # A fact would be hidden together with whatever it implies.
     for rows in _gaps_implied(blocker, facts.rows, world, completer.laws):
         gaps -= np.bincount(rows, minlength=len(facts))
-    prior_odds = world.table(blocker).contains(facts.rows).sum() / max((seen > 0).sum(), 1)
+    present = world.table(blocker).contains(facts.rows)
+    prior_odds = int(present.sum()) / max(int((seen > 0).sum()), 1)
     odds = prior_odds * (1 - completer.rate) ** (1.0 - gaps.clip(-_MANY_GAPS, _MANY_GAPS))
-    likely: Mask = (seen == 0) & (odds > _LEAST_ODDS)
-    likely &= ~world.table(blocker).contains(facts.rows)
+    likely: Mask = (seen == 0) & (odds > _LEAST_ODDS) & ~present
     # Far more than sampling could have hidden means that the law is wrong, not the data.
     believable = len(world.table(blocker)) + likely.sum() <= completer.most_facts_of(blocker)
     return facts.rows[likely & believable]

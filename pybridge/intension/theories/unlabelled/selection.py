@@ -50,8 +50,9 @@ class Shelf:
     def costs(self, prices: Prices) -> NDArray[np.float64]:
         """Return what each law costs, with the unobserved facts that it derives."""
         # In a long theory a clause's orders can outweigh it, which is no reason to add it.
-        own: NDArray[np.float64] = (self.bits + prices.order_bits).clip(min=_LEAST_BITS)
-        return own + self.errors * prices.surplus
+        costs: NDArray[np.float64] = (self.bits + prices.order_bits).clip(min=_LEAST_BITS)
+        costs += self.errors * prices.surplus
+        return costs
 
     def circular(self, numbers: Collection[int], fitter: Fitter) -> float:
         """Return how many facts that these laws seem to derive must still be listed."""
