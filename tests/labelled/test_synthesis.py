@@ -1,5 +1,7 @@
 """Programs with large numbers, exact thresholds and invented conjunctions."""
 
+import random
+
 from intension import learn_theory
 from labelled.tasks import best, folder, labelled, learned
 
@@ -25,6 +27,24 @@ def test_each_clause_of_a_recursive_program_counts_the_facts_it_explains(tmp_pat
     task = folder(tmp_path, exs=SUM_EXAMPLES + "pos(f([5],5)).", **SUMS)
     laws = learn_theory(task, prior="size").to_json()["laws"]
     assert sorted(law["explains"] for law in laws) == [1, 4]
+
+
+def test_a_recursive_clause_gets_its_guard_despite_wrong_labels(tmp_path):
+    rng = random.Random(0)
+    even = [[2 * rng.randrange(20) for _ in range(rng.randint(3, 12))] for _ in range(80)]
+    odd = [rng.sample([*each, 7], len(each) + 1) for each in even[40:]]
+    true, false = ([f"f({each})" for each in lists] for lists in (even[:40], odd))
+    task = folder(
+        tmp_path,
+        exs=labelled(true[4:] + false[:4], false[4:] + true[:4]),
+        bk="head([H|_],H). tail([_|T],T). empty([]). even(X) :- integer(X), 0 is X mod 2.",
+        bias="""enable_recursion. head_pred(f,1).
+            body_pred(head,2). body_pred(tail,2). body_pred(empty,1). body_pred(even,1).""",
+    )
+    assert best(learn_theory(task, prior="size", noisy=True)) == [
+        "f(X) :- empty(X).",
+        "f(X) :- tail(X,Y), head(X,Z), even(Z), f(Y).",
+    ]
 
 
 def test_a_threshold_may_be_any_value_in_the_facts():

@@ -23,6 +23,8 @@ _PATIENCE_PER_MODE = 600
 _FREE_MODES = 3
 _LEAST_PATIENCE, _MOST_PATIENCE = 2_000, 30_000
 _PATIENCE_WITH_NO_ANSWER = 60_000
+#: A recursive theory that gets more than this share wrong is no reason to stop sooner.
+_POOR_FIT = 0.3
 _QUIET_BEFORE_REVISING = 2_000
 #: The recursive search gets this many times the work of any other.
 _RECURSION_SHARE = 3
@@ -112,7 +114,7 @@ class Learner:
         """Add the other searches that the language calls for."""
         record, language = self._record, self._record.language
         if language.calls:
-            recursive = RecursiveSearch(self._refiner, record)
+            recursive = RecursiveSearch(self._refiner, record, self._seed)
             self._parts.append(recursive)
             self._running[recursive] = recursive.run()
             if not any(record.knowledge.runner(mode.literal.atom) for mode in language.modes):
@@ -127,7 +129,8 @@ class Learner:
         least = max(
             _LEAST_PATIENCE, _PATIENCE_PER_MODE * (len(record.language.modes) - _FREE_MODES)
         )
-        if len(self._parts) > 1 and record.best.explains is not None:
+        is_flat, mistakes = record.best.explains is not None, record.best.mistakes
+        if len(self._parts) > 1 and (is_flat or mistakes.sum() > _POOR_FIT * len(mistakes)):
             least *= 3
         least = min(least, _MOST_PATIENCE)
         if record.best.bits >= FORBIDDEN:

@@ -7,8 +7,9 @@ searches share the time, and one literal more in a program makes its share sever
 
 import heapq
 import math
+import random
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, count
 from typing import NamedTuple
@@ -44,6 +45,7 @@ _MOST_DESCENTS = 3
 _MOST_BASE_FACTS = 4
 _MOST_GOALS = 50_000
 _SAMPLE, _LARGE_SAMPLE = 3, 24
+_DRAWS, _WORK_PER_DRAW, _MOST_TRUSTED = 12, 4.0, 12
 
 
 class _Turn(NamedTuple):
@@ -68,13 +70,16 @@ class _Attempt:
     positives: int
     cost: float
     refuted: bool = False
+    #: Whether the labels are noisy, and the sample is a few that are taken to be right.
+    trusting: bool = False
 
 
 class RecursiveSearch:
     """Offers recursive programs to a record, judging them first on a few small examples."""
 
-    def __init__(self, refiner: Refiner, record: Record) -> None:
+    def __init__(self, refiner: Refiner, record: Record, seed: int) -> None:
         self.work = 0.0
+        self._rng = random.Random(seed)
         self._refiner, self._record = refiner, record
         self._language, self._knowledge = refiner.language, refiner.knowledge
         self._exact = math.isinf(record.costs.error)
@@ -149,7 +154,18 @@ class RecursiveSearch:
                 least = self._cost([descent]) + (size + 1) * self._least_base + size * self._literal
                 self._start(self._together(descent, tuple(usable), size), least)
             usable.append(descent)
+        is_test = all(slot.input for slot in descent.call.slots)
+        if is_test and descent.shrinks and not self._exact and len(self._false):
+            least = self._cost([descent]) + self._least_base + self._literal
+            self._start(self._draws([descent], least), least)
         yield from self._attempt([descent])
+
+    def _draws(self, descents: Sequence[Descent], least: float) -> Task:
+        """Queue searches for guards, which need right labels, each on a few examples of its own."""
+        for draw in range(_DRAWS):
+            some = {int(self._rng.choice(each)) for each in (self._true, self._false) * 2}
+            self._start(self._attempt(descents, some), least)
+            yield _WORK_PER_DRAW * (draw + 1)
 
     def _together(self, descent: Descent, earlier: Sequence[Descent], size: int) -> Task:
         for others in combinations(earlier, size):
@@ -157,9 +173,9 @@ class RecursiveSearch:
             self._start(self._attempt(group), self._cost(group) + self._least_base, group)
             yield 0.05
 
-    def _attempt(self, descents: Sequence[Descent]) -> Task:
+    def _attempt(self, descents: Sequence[Descent], trusted: Collection[int] = ()) -> Task:
         """Look for base clauses and guards, and start again whenever an example refutes them."""
-        sample = sorted(self._sample)
+        sample = sorted(trusted or self._sample)
         graph = CallGraph(descents, self._knowledge)
         ends = graph.add(self._goals(sample))
         self.work += len(graph.edges) / _EDGES_PER_UNIT_OF_WORK
@@ -167,10 +183,13 @@ class RecursiveSearch:
         positives = sum(example < self._record.examples.positives for example in sample)
         if not ends or len({edge.descent for edge in graph.edges}) < len(descents):
             return
-        attempt = _Attempt(descents, sample, graph, positives, self._cost(descents))
-        if self._exact:
+        cost = self._cost(descents)
+        attempt = _Attempt(descents, sample, graph, positives, cost, trusting=bool(trusted))
+        if self._exact or trusted:
             least = attempt.cost + self._least_base + self._literal
             self._start(self._guard_all(attempt), least, descents)
+        if trusted:
+            return
         clauses = [clause for descent in descents if (clause := descent.clause())]
         if len(clauses) == len(descents) and not any(descent.owed for descent in descents):
             yield from self._bases(attempt, clauses)
@@ -229,16 +248,21 @@ class RecursiveSearch:
             record.admits([b, *recursive]) for b in bases
         ):
             record.offer(solution)
-        if self._exact and fits and not solution.mistakes.all():
+        if (self._exact or attempt.trusting) and fits and not solution.mistakes.all():
             wrong = solution.mistakes | solution.listed
-            fresh = [n for n in wrong.nonzero()[0].tolist() if n not in attempt.sample]
-            if fresh:
-                attempt.refuted = True
-                if self._sample.isdisjoint(fresh):
-                    smallest = np.array(sorted(fresh, key=self._sizes.__getitem__))
-                    self._sample.update(_spread(smallest, len(self._sample) // 8 + 1, self._sizes))
-                least = attempt.cost + self._least_base
-                self._start(self._attempt(attempt.descents), least, attempt.descents)
+            if fresh := [n for n in wrong.nonzero()[0].tolist() if n not in attempt.sample]:
+                self._refute(attempt, fresh)
+
+    def _refute(self, attempt: _Attempt, fresh: Sequence[int]) -> None:
+        """Start an attempt again, with some of the examples that its program got wrong."""
+        attempt.refuted = True
+        trusted = [*attempt.sample, self._rng.choice(fresh)] if attempt.trusting else []
+        if not trusted and self._sample.isdisjoint(fresh):
+            smallest = np.array(sorted(fresh, key=self._sizes.__getitem__))
+            self._sample.update(_spread(smallest, len(self._sample) // 8 + 1, self._sizes))
+        if len(trusted) <= _MOST_TRUSTED:
+            least = attempt.cost + self._least_base
+            self._start(self._attempt(attempt.descents, trusted), least, attempt.descents)
 
     def _bound(self, attempt: _Attempt, costs: Costs) -> float:
         """Return what base clauses may cost on a sample, if they are to beat the record there."""
