@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 from intension import learn_theory
 from labelled.tasks import best, folder, labelled, learned
 
@@ -18,8 +20,10 @@ SUM_EXAMPLES = labelled(
 )
 
 
-def test_the_sum_of_a_list_of_large_numbers(tmp_path):
-    task = folder(tmp_path, exs=SUM_EXAMPLES, **SUMS)
+@pytest.mark.parametrize("addition", ["C is A + B", "plus(A,B,C)"])
+def test_the_sum_of_a_list_of_large_numbers(tmp_path, addition):
+    bk = SUMS["bk"].replace("C is A + B", addition)
+    task = folder(tmp_path, exs=SUM_EXAMPLES, bk=bk, bias=SUMS["bias"])
     assert learn_theory(task, prior="size").best.score == (7, 0)
 
 

@@ -228,7 +228,8 @@ def _inverses(mode: Mode, integers: Sequence[int], knowledge: Knowledge) -> Iter
             if slot.input:
                 others = [each.variable for each in mode.slots if each != slot]
                 guess = _guess(slot.variable, others, integers)
-                yield Mode(Literal(struct(",", guess, mode.literal.atom)), slots)
+                given = tuple(each._replace(input=each != slot) for each in mode.slots)
+                yield Mode(Literal(struct(",", guess, mode.literal.atom)), given)
 
 
 def _guess(unknown: Var, others: Sequence[Var], integers: Sequence[int]) -> Struct:
