@@ -17,7 +17,7 @@ from intension.logic.terms import Struct, variables
 __all__ = ["FoldingSearch"]
 
 _LONGEST_UNFOLDED = 16
-_WORK_UNFOLDED = 3000
+_WORK_UNFOLDED = 20_000
 _MOST_FOLDS = 3
 _RUNS_TRIED = 4
 
@@ -61,14 +61,16 @@ class FoldingSearch:
             for start, end in combinations(range(len(law.body) + 1), 2)
             if 1 < end - start <= language.max_body and (run := _run(law, start, end, name))
         )
-        repeated = (definition for definition, count in runs.items() if count > 1)
-        theories = [[*(_folded(law, each) for law in laws), each] for each in repeated]
+        # Naming a run that occurs once saves nothing, but may bring a clause within the bounds.
+        useful = (each for each, n in runs.items() if n > 1 or record.best.bits >= FORBIDDEN)
+        theories = [[*(_folded(law, each) for law in laws), each] for each in useful]
         self.work += len(runs) / 10
-        for theory in sorted(theories, key=self._bits)[:_RUNS_TRIED]:
+        for rank, theory in enumerate(sorted(theories, key=self._bits)):
             if self._bits(theory) < record.best.bits and self._allows(theory):
                 record.offer(record.judge(theory, chained=True))
             yield
-            yield from self._fold(theory, folds - 1)
+            if rank < _RUNS_TRIED:
+                yield from self._fold(theory, folds - 1)
 
     def _bits(self, theory: Sequence[Clause]) -> float:
         return sum(map(self._record.costs.clause_bits, theory))
