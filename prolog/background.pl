@@ -7,7 +7,7 @@
             add_goal/5,
             truths/4,
             answers/4,
-              troubles/2
+            troubles/2
           ]).
 
 /** <module> Running background knowledge that is a Prolog program
@@ -33,10 +33,15 @@ first_limit(300 000).
 least_limit(5 000).
 batch_inferences(2 000 000).
 most_answers(10 000).
+most_integer_bytes(100 000).
 
 %!  new_module(-Module) is det.
+%
+%   It also bounds integers, since one inference could otherwise compute a power for hours.
 
 new_module(Module) :-
+    most_integer_bytes(Bytes),
+    set_prolog_flag(max_integer_size, Bytes),
     flag(intension_background, Number, Number + 1),
     atom_concat(intension_problem_, Number, Module),
     set_module(Module:base(system)).

@@ -19,6 +19,7 @@ EVEN = "even(X) :- 0 is X mod 2.\n"
         ("odd_one(X) :- repeat, catch((repeat, X < 0), _, true), fail.", "limit of inferences"),
         ("odd_one(X) :- throw(oops(X)).", "raised an error"),
         ("odd_one(X) :- throw(unwind(X)).", "raised an error"),
+        ("odd_one(X) :- 0 is 9 ** (9 ** (X + 7)).", "raised an error"),
         ("odd_one(X) :- _ is X / 0.", "raised an error"),
         ("odd_one(X) :- X is 1, nowhere(X).", "has no clauses"),
     ],
