@@ -65,6 +65,21 @@ def test_a_threshold_may_be_any_value_in_a_column(tmp_path):
     assert best(learn_theory(path, effort=0.1)) == ["class(X) :- income(X,Y), Y =< 4110."]
 
 
+def test_an_aleph_threshold_may_be_any_value_in_the_facts(tmp_path):
+    (tmp_path / "old.b").write_text(
+        """:- modeh(1,old(+person)). :- modeb(1,age(+person,-n)). :- modeb(1,gteq(+n,#n)).
+        gteq(X,Y) :- nonvar(Y), !, X >= Y.
+        gteq(X,X).
+        """
+        + "".join(f"age(p{age},{age}).\n" for age in range(200))
+    )
+    for name, ages in (("old.f", range(67, 200)), ("old.n", range(67))):
+        (tmp_path / name).write_text("".join(f"old(p{age}).\n" for age in ages))
+    result = learn_theory(tmp_path / "old.b", prior="size")
+    assert best(result) == ["old(X) :- age(X,Y), gteq(Y,67)."]
+    assert not result.proved_best
+
+
 def test_a_repeated_run_of_literals_is_invented(tmp_path):
     task = folder(
         tmp_path,

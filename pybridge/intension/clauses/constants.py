@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import islice, product
 
-from intension.clauses.inference import MAX_THRESHOLDS, spread, with_constants
+from intension.clauses.inference import MAX_THRESHOLDS, scale_of, spread, with_constants
 from intension.clauses.knowledge import Key, Knowledge, numbered
 from intension.clauses.language import Mode, Slot
 from intension.errors import InputError
@@ -18,13 +18,14 @@ CONSTANT = "Constant"
 _MOST_FILLINGS = 200
 _MOST_CALLS = 400
 
+type _Scales = list[tuple[float, ...]]
 type _Values = defaultdict[str, list[int]]
 
 
 def filled_in(
     heads: Sequence[Mode], modes: Sequence[Mode], examples: Sequence[Struct], knowledge: Knowledge
-) -> tuple[list[Mode], list[Mode]]:
-    """Return the heads and body modes with every useful choice of their constants.
+) -> tuple[list[Mode], list[Mode], _Scales]:
+    """Return heads and body modes with every useful choice of constants, and the scales thinned.
 
     A head takes them from the examples, and a table from its facts. A goal that has to be run is
     called on known values of its inputs; the numbers that come back are thinned to thresholds.
@@ -42,12 +43,16 @@ def filled_in(
         _note_values(head.slots, rows, values)
         filled_heads += _fillings(head, head.slots, rows, knowledge, len(rows))
     found: dict[Mode, list[Mode]] = {}
+    scales: _Scales = []
     for mode in sorted(modes, key=lambda mode: bool(knowledge.runner(mode.literal.atom))):
-        found[mode] = _body_fillings(mode, values, knowledge)
-    return filled_heads, list(dict.fromkeys(each for mode in modes for each in found[mode]))
+        found[mode] = _body_fillings(mode, values, scales, knowledge)
+    bodies = dict.fromkeys(each for mode in modes for each in found[mode])
+    return filled_heads, list(bodies), list(dict.fromkeys(scales))
 
 
-def _body_fillings(mode: Mode, values: _Values, knowledge: Knowledge) -> list[Mode]:
+def _body_fillings(
+    mode: Mode, values: _Values, scales: _Scales, knowledge: Knowledge
+) -> list[Mode]:
     slots = sorted(mode.slots, key=lambda slot: not slot.input)
     names = dict(zip(slots, numbered(len(slots)), strict=True))
     goal = mode.filled([names[slot] for slot in mode.slots]).atom
@@ -69,6 +74,8 @@ def _body_fillings(mode: Mode, values: _Values, knowledge: Knowledge) -> list[Mo
         terms = [knowledge.constants.terms[code] for code in codes]
         if all(isinstance(term, int | float) for term in terms):
             bounds = spread(terms, MAX_THRESHOLDS)
+            scale = scale_of(knowledge.constants.terms[c] for c in codes + values[wanted[0].type])
+            scales += [scale] if len(scale) > len(bounds) else []
             return [with_constants(mode, {wanted[0].variable: bound}) for bound in bounds]
         return _fillings(mode, wanted, [(code,) for code in codes], knowledge, _MOST_FILLINGS)
     _note_values(slots[len(inputs) :], [row[len(inputs) :] for row in rows], values)

@@ -56,7 +56,7 @@ def read_aleph(
     modes = [mode for mode in bodies if mode.predicate not in targets]
     background = background_of([*source, *more], (mode.literal.atom for mode in modes), trusted)
     with located(path):
-        heads, modes = filled_in(heads, modes, positives + negatives, background.knowledge)
+        heads, modes, scales = filled_in(heads, modes, positives + negatives, background.knowledge)
     settings = declared.settings
     longest = max_body or _whole(settings, "clauselength", path) - 1
     widest = max(len(mode.slots) for mode in heads)
@@ -68,6 +68,7 @@ def read_aleph(
         max_body=longest,
         max_depth=_whole(settings, "i", path),
         detached=True,
+        scales=tuple(scales),
         calls=tuple(mode for mode in bodies if mode.predicate in targets and _is_plain(mode)),
     )
     noisy = bool(negatives) and (settings["noise"] != 0 or settings["minacc"] not in (0, 1))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from intension.clauses.inference import MAX_THRESHOLDS
 from intension.clauses.learning.record import Record, Solution
-from intension.logic.clauses import Clause, Literal
+from intension.logic.clauses import Clause
 from intension.logic.terms import Struct, Var, struct
 
 __all__ = ["Sharpening"]
@@ -33,7 +33,9 @@ class Sharpening:
     def _sharpen(self, law: Clause, place: int) -> Clause:
         """Return a law with one literal at its best bound, found in ever finer steps."""
         record = self._record
-        for scale in record.language.scales:
+        test = law.body[place].atom
+        compares = test.name in ("=<", ">=") or record.knowledge.runner(test)
+        for scale in record.language.scales if compares else ():
             reach = len(scale) // MAX_THRESHOLDS + 1
             while reach and record.best.explains is not None and law in record.best.laws:
                 step = -(-reach // _TRIES_EACH_WAY)
@@ -63,9 +65,9 @@ class Sharpening:
 def _moved(law: Clause, place: int, scale: Sequence[float], steps: range) -> Iterator[Clause]:
     """Yield a law with a literal's bound some steps along a scale, if it is a threshold on that."""
     match law.body[place].atom:
-        case Struct("=<" | ">=" as relation, (Var() as number, int() | float() as bound)):
+        case Struct(relation, (Var() as number, int() | float() as bound)):
             at = bisect_left(scale, bound)
             for step in steps if bound in scale[at : at + 1] else ():
                 if step and 0 <= at + step < len(scale):
-                    test = Literal(struct(relation, number, scale[at + step]))
+                    test = law.body[place]._replace(atom=struct(relation, number, scale[at + step]))
                     yield law._replace(body=(*law.body[:place], test, *law.body[place + 1 :]))
