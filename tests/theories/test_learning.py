@@ -85,6 +85,16 @@ def test_facts_with_no_law_get_the_nearest_miss(cli, write, options):
     assert "The nearest miss" in out
 
 
+def test_properties_pass_along_links_by_plain_and_mutual_recursion():
+    links = clauses("\n".join(f"child({n // 2},{n})." for n in range(2, 128)))
+    marked = [f"marked({n})." for n in range(1, 128) if f"{n:b}".startswith(("100", "1101"))]
+    result = learn_theory(clauses("\n".join(marked)), background=links)
+    assert format_clauses(result.best.laws) == ["marked(X) :- child(Y,X), marked(Y)."]
+    levels = [f"{'odd' if n.bit_length() % 2 else 'even'}({n})." for n in range(1, 128)]
+    result = learn_theory(clauses("\n".join(levels)), background=links)
+    assert len(result.best.clauses) == 3 and not result.predicted
+
+
 def test_wide_predicates_are_learned():
     rows = [f"{n},{n % 7},a,{n * n % 13},b,{n % 2},{n % 3}" for n in range(30)]
     data = [f"wide({row})." for row in rows] + [f"thin({n},{n % 7})." for n in range(30)]

@@ -33,6 +33,9 @@ class FactGraph:
     def mentions(self, thing: int) -> list[_Fact]:
         return self._mentions[thing]
 
+    def properties(self, thing: int) -> list[_Fact]:
+        return [fact for fact in self._mentions[thing] if len(fact[1]) == 1]
+
     def links(self, thing: int) -> dict[int, list[_Fact]]:
         """Return for each neighbour of an object the facts that mention both."""
         if thing not in self._links:
@@ -88,10 +91,16 @@ def _explanations(things: Sequence[int], graph: FactGraph) -> Iterator[_Chain]:
     """Yield sets of facts that mention all of some objects: linked chains, or a property each."""
     if len(things) == 1:
         yield from ((fact,) for fact in graph.mentions(things[0]))
+        yield from islice(_inheritances(things[0], graph), _CHAINS_PER_FACT)
         return
     yield from islice(_trees(things[:1], things[1:], graph.longest, graph), _CHAINS_PER_FACT)
-    properties = ([fact for fact in graph.mentions(thing) if len(fact[1]) == 1] for thing in things)
-    yield from islice(product(*properties), _CHAINS_PER_FACT)
+    yield from islice(product(*map(graph.properties, things)), _CHAINS_PER_FACT)
+
+
+def _inheritances(thing: int, graph: FactGraph) -> Iterator[_Chain]:
+    """Yield a link to a neighbour with one of that neighbour's properties."""
+    for neighbour, links in islice(graph.links(thing).items(), _NEIGHBOURS_FOLLOWED):
+        yield from product(links, graph.properties(neighbour))
 
 
 def _trees(
