@@ -5,7 +5,6 @@ import time
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from intension.api.predict_theory import check_query
 from intension.api.theory_result import TheoryResult
 from intension.api.trials import plan_trials
 from intension.errors import InputError
@@ -23,6 +22,7 @@ from intension.theories.clustered import with_clusters
 from intension.theories.learn import Learned, lawless_predicates, learn
 from intension.theories.posterior import Theory, answer
 from intension.theories.problem import Likelihood, Noise, Prior, Problem
+from intension.theories.queries import check_query
 from intension.theories.scoring import Scorer
 from intension.theories.search import Effort
 

@@ -1,24 +1,23 @@
 """`predict` for a saved theory: the posterior mass behind a fact, or behind each answer."""
 
 from collections import defaultdict
-from collections.abc import Collection
 from dataclasses import replace
 
 from intension.api.predictions import Prediction, Predictions
 from intension.api.runnable import runnable
 from intension.clauses.background import Background
-from intension.errors import InputError
 from intension.facts.joins import Database, consequences, matching
 from intension.facts.programs import check_datalog
 from intension.files.saved import PrologFile
 from intension.files.theory_model import SavedTheory, constants_of, load_theory
 from intension.logic.clauses import Clause, as_goal
-from intension.logic.printer import format_clause, format_term
+from intension.logic.printer import format_clause
 from intension.logic.reader import located, parse_term
-from intension.logic.terms import Predicate, Struct, Term, is_ground
+from intension.logic.terms import Struct, is_ground
 from intension.theories.posterior import answer
+from intension.theories.queries import check_query
 
-__all__ = ["check_query", "predict_theory", "theory_predictions"]
+__all__ = ["predict_theory", "theory_predictions"]
 
 _ANSWERS_EXPLAINED = 20
 
@@ -71,20 +70,6 @@ def _proved(theory: SavedTheory, query: Struct) -> dict[Struct, float] | None:
         else:
             return None
     return {fact: min(mass, 1.0) for fact, mass in masses.items()}
-
-
-def check_query(
-    query: Struct, predicates: Collection[Predicate], domain: Collection[Term] | None
-) -> None:
-    """Raise `InputError` for an unknown predicate or object, about which a theory says nothing."""
-    if query.predicate not in predicates:
-        known = ", ".join(map(str, sorted(predicates)[:20]))
-        mend = f"ask about {known}" if known else None
-        raise InputError(f"there is no predicate {query.predicate}", mend=mend)
-    for arg in filter(is_ground, query.args):
-        if domain is not None and arg not in domain:
-            name = format_term(arg)
-            raise InputError(f"{name} is not among the objects", mend=f"learn with `--new {name}`")
 
 
 def _reasons(fact: Struct, theory: SavedTheory) -> tuple[str, ...]:
