@@ -1,5 +1,6 @@
 import math
 
+from intension import learn_concept
 from intension.display.blocks import Bar, Code, Grid, Heading, Text, format_probability
 from intension.display.html import render_page
 
@@ -16,3 +17,8 @@ def test_users_text_stays_text_in_html():
     page = render_page(name, [Heading(name), Text(name), Code([name]), grid])
     assert "<script" not in page
     assert page.count("&lt;script&gt;") == 7
+
+
+def test_a_result_displays_in_a_notebook_with_its_drawings(examples):
+    fragment = learn_concept(examples / "concepts" / "toys.csv")._repr_html_()
+    assert "<svg" in fragment and "<table" in fragment and "<body" not in fragment
