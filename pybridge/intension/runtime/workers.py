@@ -44,7 +44,8 @@ class Workers:
             return
         watch = Deadline()
         with _dask(self.scheduler) if self.scheduler else _processes(self.jobs) as executor:
-            futures = [executor.submit(task, item) for item in pending]
+            with _interrupts_held():
+                futures = [executor.submit(task, item) for item in pending]
             try:
                 for future in futures:
                     yield _outcome(future, watch)
@@ -76,8 +77,19 @@ def _dask(address: str) -> Iterator["Executor"]:
         yield client.get_executor(pure=False)
 
 
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Workers that start meanwhile inherit the hold, so Ctrl-C cannot kill one that is loading."""
+    previous = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, previous)
+
+
 def _heed_interrupts() -> None:
     signal.signal(signal.SIGINT, note_interrupt)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
 
 
 def _outcome[Outcome](future: "Future[Outcome]", watch: Deadline) -> Outcome:
