@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from intension import learn_theory, score
-from intension.clauses.bitsets import pack
 from intension.clauses.covering.choice import Market, optimise
+from intension.facts.bitsets import pack
 from labelled.tasks import folder, labelled
 
 ARITIES = {"a": 1, "b": 1, "r": 2, "s": 2}

@@ -7,13 +7,14 @@ import pytest
 from intension import InputError
 from intension.concepts.counting.intensions import finite_space
 from intension.concepts.domain import Universe
-from intension.concepts.evaluate import Evaluator, unpack
+from intension.concepts.evaluate import Evaluator
 from intension.concepts.language.rules import prolog_labels
 from intension.concepts.search.batches import Batches, instances
 from intension.concepts.search.enumeration import enumerate_rules
 from intension.concepts.search.library import Derivation
 from intension.concepts.search.neighbours import Neighbourhoods
 from intension.concepts.worlds import every_world, stack
+from intension.facts.bitsets import unpack
 from intension.files.grammar_file import read_grammar
 from languages.worlds import SWITCHES, TOYS
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from intension.api.beliefs import Source, load_beliefs, path_of
+from intension.api.beliefs import Source, load_beliefs
 from intension.api.result import Json, Result
 from intension.display.answers import answer_blocks, setting_blocks, witness_svg
 from intension.display.blocks import Block
@@ -21,7 +21,7 @@ from intension.modal.solving.settle import Sizes
 from intension.modal.solving.witness import Witness
 from intension.runtime.deadline import anytime
 from intension.runtime.disk import write_atomically
-from intension.runtime.paths import FilePath
+from intension.runtime.paths import FilePath, path_of
 from intension.runtime.progress import note
 from intension.runtime.workers import Workers
 

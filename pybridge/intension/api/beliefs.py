@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from importlib import import_module
-from os import PathLike
 from typing import Any
 
 from intension.api.result import Result
@@ -24,7 +23,7 @@ from intension.modal.beliefs import (
     clauses_by_hand,
 )
 
-__all__ = ["Source", "load_beliefs", "model_beliefs", "path_of"]
+__all__ = ["Source", "load_beliefs", "model_beliefs"]
 
 #: A file, concept data, a result of `learn_*`, clauses written by hand, or a posterior.
 type Source = TableSource | Result | Beliefs | Sequence[Clause] | Sequence[Hypothesis]
@@ -40,10 +39,6 @@ _LOADERS = {
     "rules": ("rule_model", "load_rules"),
 }
 _WORLD_OPTIONS = ("dimensions", "ordered", "distinct")
-
-
-def path_of(source: Source) -> str | PathLike[str] | None:
-    return source if isinstance(source, str | PathLike) else None
 
 
 def load_beliefs(source: Source, run: Mapping[str, Any] | None = None, **options: Any) -> Beliefs:

@@ -1,7 +1,6 @@
 """`curve`: what a learner would answer, trial by trial."""
 
 from dataclasses import replace
-from os import PathLike
 from typing import Literal
 
 from intension.api.curve_result import CurveResult
@@ -19,7 +18,7 @@ from intension.files.learner_file import read_learner
 from intension.files.table import TableSource
 from intension.logic.reader import located
 from intension.runtime.deadline import anytime
-from intension.runtime.paths import FilePath
+from intension.runtime.paths import FilePath, path_of
 from intension.runtime.progress import note
 from intension.runtime.workers import Workers
 
@@ -64,7 +63,7 @@ def curve(
         )
         table = alphabetical(read_concepts(trials, dimensions))
         grammar = read_grammar(learner.language, table.domain)
-        with located(trials if isinstance(trials, str | PathLike) else None):
+        with located(path_of(trials)):
             lessons = [(learner, each) for each in sequences(table)]
             library = enumerate_rules(grammar, universe_of(table, None, ordered, distinct))
         exact, counts = library.exact, None

@@ -22,7 +22,7 @@ from intension.files.learner_file import write_learner
 from intension.files.table import TableSource
 from intension.logic.reader import located
 from intension.runtime.deadline import anytime
-from intension.runtime.paths import FilePath
+from intension.runtime.paths import FilePath, path_of
 from intension.runtime.workers import Workers
 
 __all__ = ["FitResult", "LanguageFit", "fit"]
@@ -144,7 +144,7 @@ def fit(
     if folds < 1 or not names:
         raise InputError("a fit needs at least one fold and one language")
     starts = [starting_learner(name).with_parameters(fixed or {}) for name in names]
-    path = trials if isinstance(trials, str | PathLike) else None
+    path = path_of(trials)
     with anytime(timeout) as deadline:
         workers = Workers(jobs, scheduler)
         table = alphabetical(read_concepts(trials, dimensions))

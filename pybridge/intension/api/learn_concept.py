@@ -1,7 +1,6 @@
 """`learn concept`: the posterior over rules, from labelled objects in worlds."""
 
 from dataclasses import replace
-from os import PathLike
 from typing import Literal
 
 from intension.api.concept_result import ConceptResult, conflict_text
@@ -23,7 +22,7 @@ from intension.files.grammar_file import read_grammar
 from intension.files.table import TableSource
 from intension.logic.reader import located
 from intension.runtime.deadline import anytime
-from intension.runtime.paths import FilePath
+from intension.runtime.paths import FilePath, path_of
 from intension.runtime.progress import note
 from intension.runtime.workers import Workers
 
@@ -72,7 +71,7 @@ def learn_concept(
         grammar = read_grammar(language, table.domain)
         if conjuncts is not None:
             grammar = replace(grammar, conjuncts=conjuncts)
-        path = data if isinstance(data, str | PathLike) else None
+        path = path_of(data)
         with located(path):
             universe = universe_of(table, max_size, ordered, distinct)
             space = _space(grammar, universe, table, assumptions, decay, effort)

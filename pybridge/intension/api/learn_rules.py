@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from os import PathLike
 
 from intension.api.rules_result import RulesResult
 from intension.errors import InputError
@@ -14,7 +13,7 @@ from intension.rules.graph import Fact, Graph
 from intension.rules.kernels import MAX_LENGTH
 from intension.rules.learning import Learner
 from intension.runtime.deadline import anytime
-from intension.runtime.paths import FilePath
+from intension.runtime.paths import FilePath, path_of
 from intension.runtime.progress import note
 from intension.runtime.workers import Workers
 
@@ -69,7 +68,7 @@ def _held_out(source: TableSource | None, purpose: str, graph: Graph) -> Sequenc
     strange = [name for _, name, _ in facts if name not in graph.relation_codes]
     if len(strange) == len(facts):
         cause = f"the {purpose} facts share no relation with the training facts"
-        path = source if isinstance(source, str | PathLike) else None
+        path = path_of(source)
         raise InputError(cause, path=path, mend="check that the columns are head, relation, tail")
     if strange:
         note(f"{len(strange)} {purpose} facts have a relation unseen in training: `{strange[0]}`")

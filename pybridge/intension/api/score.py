@@ -22,6 +22,7 @@ from intension.logic.clauses import Clause
 from intension.logic.printer import format_clauses, format_terms
 from intension.logic.reader import Sentence, located
 from intension.logic.terms import Struct, Term
+from intension.runtime.paths import path_of
 from intension.theories.account import Account, account_for
 from intension.theories.forms import canonical, unguarded
 from intension.theories.problem import Likelihood, Noise, Prior
@@ -108,7 +109,7 @@ def score(
     )
     scorer = Scorer(problem)
     clauses = _checked(_theory_sentences(theory), scorer)
-    with located(theory if isinstance(theory, str | PathLike) else None):
+    with located(path_of(theory)):
         bits = scorer.score(clauses)
     return ScoreResult(problem.prior, problem.likelihood, *bits, account_for(scorer, clauses))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-from intension.api.beliefs import Source, load_beliefs, path_of
+from intension.api.beliefs import Source, load_beliefs
 from intension.api.result import Json, Result
 from intension.concepts.language.clause_form import as_clause
 from intension.display.answers import describe_domain, world_figure
@@ -22,6 +22,7 @@ from intension.modal.solving.enumeration import WorldSet
 from intension.modal.solving.settle import Sizes
 from intension.modal.solving.world import World
 from intension.runtime.deadline import Deadline, anytime
+from intension.runtime.paths import path_of
 from intension.runtime.progress import note
 
 __all__ = ["World", "WorldsResult", "worlds"]

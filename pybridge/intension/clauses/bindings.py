@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from intension.clauses.bitsets import WORD, Words
 from intension.clauses.knowledge import Columns, Knowledge
 from intension.clauses.refine import Menu, Step
+from intension.facts.bitsets import WORD, Words
 from intension.facts.tables import Positions
 
 __all__ = ["Table", "coverage", "fingerprint", "first_table", "narrowed", "probed"]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from intension.clauses.bitsets import WORD, words_for
+from intension.facts.bitsets import WORD, words_for
 from intension.facts.tables import Constants, Positions, Rows
 from intension.logic.clauses import Clause
 from intension.logic.terms import Predicate, Struct

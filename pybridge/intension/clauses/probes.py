@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 
-from intension.clauses.bitsets import WORD, Words
 from intension.clauses.knowledge import Knowledge, numbered
 from intension.clauses.language import Language, Mode
+from intension.facts.bitsets import WORD, Words
 from intension.facts.joins import variables_of
 from intension.facts.tables import Positions, Rows
 from intension.logic.clauses import Literal

@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from intension.clauses.bitsets import WORD
 from intension.clauses.knowledge import Knowledge, numbered
 from intension.clauses.language import Language, Mode
 from intension.clauses.probes import Pattern, Probe, probes_for
+from intension.facts.bitsets import WORD
 from intension.facts.tables import Mask, Rows
 from intension.logic.clauses import Clause
 from intension.logic.terms import Var

@@ -13,7 +13,6 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from intension.clauses.bitsets import count, pack
 from intension.clauses.covering.choice import EPSILON
 from intension.clauses.covering.frontier import Focus, Level
 from intension.clauses.covering.pool import FORBIDDEN, Pool
@@ -21,6 +20,7 @@ from intension.clauses.covering.tree import Children, Tree
 from intension.clauses.examples import Costs, Goals
 from intension.clauses.language import Mode
 from intension.clauses.refine import Refiner
+from intension.facts.bitsets import count, pack
 from intension.facts.tables import Mask
 from intension.logic.clauses import Clause
 

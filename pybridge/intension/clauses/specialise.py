@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from intension.clauses.bindings import coverage, first_table, probed
-from intension.clauses.bitsets import unpack, words_for
 from intension.clauses.language import Language, Mode, Slot
 from intension.clauses.refine import Draft, Refiner, Step
+from intension.facts.bitsets import unpack, words_for
 from intension.facts.joins import matching, solve, variables_of
 from intension.facts.tables import Mask, Rows
 from intension.logic.clauses import Clause, Literal

@@ -4,8 +4,9 @@ import numpy as np
 
 from intension.concepts.data import BLANK, Observations
 from intension.concepts.domain import Domain
-from intension.concepts.evaluate import WORD, Bits, pack, unpack
+from intension.concepts.evaluate import Bits
 from intension.concepts.space import Space
+from intension.facts.bitsets import WORD, pack, unpack
 
 __all__ = ["conflicting_objects"]
 

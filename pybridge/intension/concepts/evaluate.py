@@ -32,34 +32,24 @@ from intension.concepts.formula import (
     walk,
 )
 from intension.errors import LimitError
+from intension.facts.bitsets import WORD, pack, unpack
 
-__all__ = ["WORD", "Bits", "Evaluator", "batch_size", "pack", "unpack"]
+__all__ = [
+    "Bits",
+    "Evaluator",
+    "batch_size",
+]
 
 type Bits = NDArray[np.uint64]
 type Bindings = tuple[tuple[Variable, Constant], ...]
 #: The value of a term: each constant that it can equal, with where it does.
 type Cases = Mapping[Constant, Bits]
 
-WORD = 64
 
 _MEMO_BYTES = 1 << 27
 _ARRAY_BYTES = 1 << 24
 _MAX_BINDINGS = 1 << 21
 _MAX_BATCH = 1 << 17
-
-
-def pack(flags: NDArray[np.bool_]) -> Bits:
-    """The last axis as bits, padded with zeros to whole words."""
-    octets = np.packbits(flags, axis=-1, bitorder="little")
-    words = np.zeros((*flags.shape[:-1], -(-flags.shape[-1] // WORD)), np.uint64)
-    words.view(np.uint8)[..., : octets.shape[-1]] = octets
-    return words
-
-
-def unpack(bits: Bits, length: int) -> NDArray[np.bool_]:
-    """The first `length` bits of the last axis: the inverse of `pack`."""
-    octets = np.ascontiguousarray(bits).view(np.uint8)
-    return np.unpackbits(octets, axis=-1, count=length, bitorder="little").view(np.bool_)
 
 
 def batch_size(formulas: Sequence[Formula], slots: int) -> int:

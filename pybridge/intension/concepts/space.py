@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from intension.concepts.domain import Domain, Worlds
-from intension.concepts.evaluate import Bits, Evaluator, unpack
+from intension.concepts.evaluate import Bits, Evaluator
 from intension.concepts.formula import Formula, conjunction
+from intension.facts.bitsets import unpack
 
 __all__ = ["Space", "normalised"]
 

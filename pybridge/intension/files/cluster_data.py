@@ -1,7 +1,6 @@
 """Reading the data for `learn clusters`: tables, Prolog facts, networkx graphs and folders."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from os import PathLike
 from pathlib import Path
 from typing import Protocol, runtime_checkable
 
@@ -15,7 +14,7 @@ from intension.files.table import TableSource, as_constant
 from intension.logic.clauses import as_goal
 from intension.logic.reader import Sentence, located
 from intension.logic.terms import Predicate, Struct, Term, Var, is_ground
-from intension.runtime.paths import FilePath
+from intension.runtime.paths import FilePath, path_of
 
 __all__ = ["Graph", "Source", "read_dataset", "read_observations"]
 
@@ -57,11 +56,11 @@ def read_dataset(
             _join(listings.setdefault(listing.predicate, listing), listing)
     for source in hidden:
         for listing in _listings(source, types, guess=False):
-            with located(_path(source)):
+            with located(path_of(source)):
                 target = listings[_counterpart(listing, listings)]
             target.missing += listing.true + listing.missing
             target.patterns += listing.patterns
-    with located(_path(sources[0]) if len(sources) == 1 else None):
+    with located(path_of(sources[0]) if len(sources) == 1 else None):
         infer_types([*listings.values()])
         for listing in listings.values():
             is_pairing = len(listing.types) > 1 and listing.types == listing.types[::-1]
@@ -88,7 +87,7 @@ def read_observations(source: Source, data: Dataset) -> list[Observation]:
 def _unpacked(sources: Sequence[Source], hidden: list[Source]) -> Iterator[Source]:
     """Yield the sources, with each folder's data files in its place; note its missing cells."""
     for source in sources:
-        if (path := _path(source)) is None or not Path(path).is_dir():
+        if (path := path_of(source)) is None or not Path(path).is_dir():
             yield source
             continue
         files = sorted(Path(path).iterdir())
@@ -179,7 +178,3 @@ def _counterpart(listing: Listing, predicates: Iterable[Predicate]) -> Predicate
         cause = f"the data have {len(alike) or 'no'} relations with {len(listing.types)} arguments"
         raise InputError(cause, mend="give these cells as Prolog facts, which name their relation")
     return alike[0]
-
-
-def _path(source: Source) -> FilePath | None:
-    return source if isinstance(source, str | PathLike) else None

@@ -15,7 +15,7 @@ from unicodedata import normalize
 
 from intension.errors import InputError, LimitError
 from intension.runtime.disk import read_bytes, read_text
-from intension.runtime.paths import FilePath
+from intension.runtime.paths import FilePath, path_of
 
 __all__ = ["DataFrame", "Table", "TableSource", "as_constant", "as_number", "read_table"]
 
@@ -79,7 +79,7 @@ def read_table(source: TableSource, header: bool | Callable[[list[str]], bool] =
     `header` says whether the first row names the columns, or is a test of that row. Data frames
     and mappings always have names. Short rows are filled with blanks; a long one is an error.
     """
-    path = source if isinstance(source, str | PathLike) else None
+    path = path_of(source)
     if isinstance(source, str | PathLike):
         numbered = _file_rows(source)
     else:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from intension.clauses.bitsets import WORD, Words, count, unpack
+from intension.facts.bitsets import WORD, Words, count, unpack
 
 __all__ = ["EPSILON", "Market", "improve", "optimise"]
 

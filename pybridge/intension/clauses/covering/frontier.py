@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from intension.clauses.bitsets import Words, count
 from intension.clauses.covering.tree import Children
+from intension.facts.bitsets import Words, count
 from intension.facts.tables import Positions
 
 __all__ = ["Focus", "Level"]

@@ -8,10 +8,10 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from intension.clauses.bitsets import Words, count
 from intension.clauses.covering.choice import EPSILON, Market, improve, optimise
 from intension.clauses.covering.tree import Children, Tree
 from intension.clauses.examples import Costs
+from intension.facts.bitsets import Words, count
 from intension.facts.tables import Mask, Positions
 from intension.logic.clauses import Clause
 

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from intension.clauses.bindings import Table, coverage, fingerprint, first_table, narrowed, probed
-from intension.clauses.bitsets import WORD, Words, pack
 from intension.clauses.examples import Goals
 from intension.clauses.knowledge import numbered
 from intension.clauses.language import Mode
 from intension.clauses.refine import BINDS, MENTIONS, MODE, Draft, Menu, Refiner, Step
 from intension.errors import LimitError
+from intension.facts.bitsets import WORD, Words, pack
 from intension.facts.joins import matching
 from intension.facts.tables import Mask, Positions
 from intension.logic.clauses import Clause

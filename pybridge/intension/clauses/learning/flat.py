@@ -10,13 +10,13 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from intension.clauses.bitsets import WORD, pack
 from intension.clauses.covering.choice import EPSILON, Market, improve
 from intension.clauses.covering.pool import FORBIDDEN
 from intension.clauses.examples import Costs
 from intension.clauses.learning.record import Record
 from intension.clauses.refine import Refiner
 from intension.clauses.search import Search
+from intension.facts.bitsets import WORD, pack
 from intension.facts.tables import Mask
 from intension.logic.clauses import Clause, Literal
 from intension.logic.terms import Var, variables

@@ -13,11 +13,12 @@ from numpy.typing import NDArray
 from intension.concepts.counting.counts import CODE
 from intension.concepts.counting.effort import Effort
 from intension.concepts.domain import Universe, Worlds
-from intension.concepts.evaluate import WORD, Bits
+from intension.concepts.evaluate import Bits
 from intension.concepts.formula import Formula, fill
 from intension.concepts.language.grammar import DEFAULT_DECAY, Grammar
 from intension.concepts.space import Space, normalised
 from intension.errors import LimitError
+from intension.facts.bitsets import WORD
 from intension.runtime.cache import cached_arrays
 
 __all__ = ["MAX_DERIVATIONS", "derivation_count", "finite_space"]

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from intension.concepts.counting import kernels
 from intension.concepts.counting.effort import Effort
 from intension.concepts.domain import ABSENT, Dimension, Domain, Universe, Worlds
-from intension.concepts.evaluate import WORD, Bits, Evaluator, batch_size, pack
+from intension.concepts.evaluate import Bits, Evaluator, batch_size
 from intension.concepts.formula import Compare, Count, Formula, Quantify, Value, X, walk
 from intension.concepts.worlds import (
     MAX_WORLDS,
@@ -26,6 +26,7 @@ from intension.concepts.worlds import (
     world_sources,
     worlds_between,
 )
+from intension.facts.bitsets import WORD, pack
 from intension.runtime.progress import Progress
 
 __all__ = ["complete_sources", "sampled_sources", "signatures", "truth_patterns"]

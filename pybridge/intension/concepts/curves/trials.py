@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 
 from intension.concepts.data import BLANK, ConceptData
 from intension.concepts.domain import ABSENT, Domain, Worlds
-from intension.concepts.evaluate import WORD, Bits
+from intension.concepts.evaluate import Bits
 from intension.concepts.likelihood import Likelihood
 from intension.concepts.search.batches import instances
 from intension.concepts.search.misfit import error_costs, memory_weights
 from intension.errors import LimitError
+from intension.facts.bitsets import WORD
 
 __all__ = ["MAX_OBJECTS", "Trials", "alphabetical", "sequences"]
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from intension.concepts.evaluate import WORD
 from intension.concepts.search.batches import Batches, instances
 from intension.concepts.search.library import Library
 from intension.concepts.worlds import every_world, random_worlds
+from intension.facts.bitsets import WORD
 
 __all__ = ["SAMPLED_WORLDS", "LogCounts", "library_counts"]
 

@@ -4,9 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from intension.concepts.data import BLANK
-from intension.concepts.evaluate import Bits, pack
+from intension.concepts.evaluate import Bits
 from intension.concepts.likelihood import Likelihood
 from intension.concepts.search.batches import Signatures, instances, signatures
+from intension.facts.bitsets import pack
 
 __all__ = ["Misfit", "error_costs", "memory_weights", "remembered_costs"]
 

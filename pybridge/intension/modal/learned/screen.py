@@ -13,8 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from intension.concepts.domain import ABSENT, Domain, Worlds
-from intension.concepts.evaluate import Bits, Evaluator, pack
+from intension.concepts.evaluate import Bits, Evaluator
 from intension.concepts.space import Space
+from intension.facts.bitsets import pack
 from intension.logic.terms import Predicate, Term, Var, substitute
 from intension.modal.language.arithmetic import evaluate, passes
 from intension.modal.language.formulas import (

@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from intension.clauses.bitsets import Words, pack, unpack
 from intension.clauses.covering.tree import Tree
 from intension.clauses.examples import Examples
 from intension.clauses.language import plain_mode
 from intension.clauses.learning.recursion.calls import CallGraph, as_atoms
 from intension.clauses.learning.recursion.descents import Descent
 from intension.clauses.refine import Refiner
+from intension.facts.bitsets import Words, pack, unpack
 from intension.facts.tables import Mask
 from intension.logic.clauses import Clause
 

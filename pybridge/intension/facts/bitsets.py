@@ -1,4 +1,4 @@
-"""Sets of examples as rows of 64-bit words."""
+"""Sets of examples or worlds as rows of 64-bit words."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,13 +17,15 @@ def words_for(members: int) -> int:
 
 
 def pack(members: Mask) -> Words:
-    """Return the last axis of a mask as words."""
-    padded = np.zeros((*members.shape[:-1], words_for(members.shape[-1]) * WORD), dtype=np.bool_)
-    padded[..., : members.shape[-1]] = members
-    return np.packbits(padded, axis=-1, bitorder="little").view(np.uint64)
+    """Return the last axis of a mask as words, padded with zeros."""
+    octets = np.packbits(members, axis=-1, bitorder="little")
+    words = np.zeros((*members.shape[:-1], words_for(members.shape[-1])), np.uint64)
+    words.view(np.uint8)[..., : octets.shape[-1]] = octets
+    return words
 
 
 def unpack(words: Words, members: int) -> Mask:
+    """Return the first bits of the last axis: the inverse of `pack`."""
     spread = np.ascontiguousarray(words).view(np.uint8)
     return np.unpackbits(spread, axis=-1, count=members, bitorder="little").view(np.bool_)
 
